@@ -1,0 +1,31 @@
+workspace(name = "waitscope")
+
+load("//third_party:system.bzl", "system_headers")
+
+# Bazel would download these even for plain C++, so each has a local stand-in.
+local_repository(
+    name = "rules_cc",
+    path = "third_party/rules_cc",
+)
+
+local_repository(
+    name = "rules_java",
+    path = "/usr/share/bazel/rules/java",
+)
+
+local_repository(
+    name = "remote_coverage_tools",
+    path = "third_party/remote_coverage_tools",
+)
+
+system_headers(
+    name = "mpich",
+    find = ["pkg-config", "--variable=includedir", "mpich"],
+    headers = ["mpi.h", "mpi_proto.h", "mpio.h"],
+)
+
+system_headers(
+    name = "ompt",
+    find = ["clang-19", "-print-file-name=include"],
+    headers = ["omp-tools.h"],
+)
