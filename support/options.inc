@@ -1,0 +1,16 @@
+// The one table of options. It drives parsing, `waitscope options`, the flags of `waitscope run`
+// and the manual. OPTION(member, parser, NAME, value's name or "" for a switch, default, help)
+// clang-format off
+OPTION(directory, parse_path, "DIR", "PATH", "", "Run directory; by default waitscope-PROGRAM-DATE-TIME where the program started.")
+OPTION(metrics, parse_list, "METRICS", "LIST", "", "PAPI sets (ipc, flops, cache, memory, branch, tlb, os) and event names.")
+OPTION(sampling, parse_sampling, "SAMPLING", "RATE", "250", "Samples a second per thread, or EVENT@PERIOD for a PAPI event; 0 is off.")
+OPTION(mpit, parse_list, "MPIT", "LIST", "auto", "MPI_T variables and events: auto, off, or names.")
+OPTION(probes, parse_probes, "PROBES", "LIST", "io,threads", "What else to record: io, threads, heap, or none.")
+OPTION(filter, parse_path, "FILTER", "FILE", "", "Filter file, in Score-P's syntax, for user regions and instrumented functions.")
+OPTION(paused, parse_switch, "PAUSED", "", "off", "Start paused, until the program resumes the measurement.")
+OPTION(memory, parse_memory, "MEMORY", "SIZE", "256M", "Cap on the memory for records in each process; past it, detail folds and totals stay exact.")
+OPTION(snapshot, parse_seconds, "SNAPSHOT", "SECONDS", "10", "Longest gap between snapshots, stretched for large jobs; 0 is off.")
+OPTION(merge, parse_switch, "MERGE", "", "on", "Merge the ranks at MPI_Finalize. When off the tool sends nothing, only some ranks need it, and `report` merges later.")
+OPTION(search_path, parse_paths, "SEARCH_PATH", "DIRS", "", "More places for debug files and sources, separated by colons or commas.")
+OPTION(embed_source, parse_switch, "EMBED_SOURCE", "", "on", "Put excerpts of hot source lines into report.html.")
+OPTION(log, parse_log_level, "LOG", "LEVEL", "warn", "Least level to log: trace, debug, info, warn, error, critical or off.")

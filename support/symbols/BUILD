@@ -1,0 +1,10 @@
+cc_library(
+    name = "symbols",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    visibility = ["//visibility:public"],
+    deps = [
+        "//support",
+        "//third_party:libdw",
+    ],
+)
