@@ -1,0 +1,63 @@
+#include "aggregator/merge/tree.h"
+
+#include <algorithm>
+
+#include "support/contain.h"
+
+namespace waitscope::merge {
+namespace {
+
+std::uint32_t parent_of(std::uint32_t rank) { return rank & (rank - 1); }
+
+// Calls visit(child, end) for each child, whose subtree holds the ranks from it up to `end`.
+template <typename Visit>
+void for_each_child(const Transport& transport, Visit visit) {
+  const std::uint32_t rank = transport.rank;
+  for (std::uint32_t step = 1; (rank & step) == 0 && rank + step < transport.size; step *= 2) {
+    visit(rank + step, std::min(rank + 2 * step, transport.size));
+  }
+}
+
+}  // namespace
+
+void await_all(Transport& transport) noexcept {
+  for_each_child(transport, [&](std::uint32_t child, std::uint32_t) { transport.receive(child); });
+  if (transport.rank != 0) transport.send(parent_of(transport.rank), "");
+}
+
+std::string broadcast(Transport& transport, std::string text) noexcept {
+  if (transport.rank != 0) text = transport.receive(parent_of(transport.rank));
+  for_each_child(transport,
+                 [&](std::uint32_t child, std::uint32_t) { transport.send(child, text); });
+  return text;
+}
+
+void gather_ranks(Transport& transport, std::string own,
+                  const std::function<void(const profile::PackedRank&)>& write) noexcept {
+  const auto pass_on = [&](const profile::PackedRank& piece) {
+    if (transport.rank != 0) {
+      transport.send(parent_of(transport.rank), piece.bytes);
+    } else if (!piece.bytes.empty()) {
+      contain("writing a rank", [&] { write(piece); });
+    }
+  };
+  pass_on({transport.rank, std::move(own)});
+  for_each_child(transport, [&](std::uint32_t child, std::uint32_t end) {
+    for (std::uint32_t rank = child; rank < end; ++rank) pass_on({rank, transport.receive(child)});
+  });
+}
+
+std::optional<profile::Tables> reduce(Transport& transport, profile::Tables shared) noexcept {
+  bool is_whole = true;
+  for_each_child(transport, [&](std::uint32_t child, std::uint32_t) {
+    const std::string part = transport.receive(child);
+    is_whole = is_whole && contain("merging", [&] { shared.merge(profile::unpack(part)); });
+  });
+  if (transport.rank == 0) return is_whole ? std::optional(std::move(shared)) : std::nullopt;
+  std::string packed;
+  if (is_whole) contain("merging", [&] { packed = profile::pack(shared); });
+  transport.send(parent_of(transport.rank), packed);
+  return std::nullopt;
+}
+
+}  // namespace waitscope::merge

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "aggregator/merge/transport.h"
+#include "aggregator/profile/profile.h"
+
+// Collective steps over a binomial tree. Whatever fails on a rank, it still sends and receives
+// every message that the others expect, so no failure becomes a hang.
+namespace waitscope::merge {
+
+// Returns on rank 0 once every rank has called it.
+void await_all(Transport& transport) noexcept;
+
+// Gives every rank the text of rank 0.
+std::string broadcast(Transport& transport, std::string text) noexcept;
+
+// Passes each rank's own tables to rank 0 one at a time, where `write` gets them in rank order.
+// Empty bytes stand for a rank that has nothing to give.
+void gather_ranks(Transport& transport, std::string own,
+                  const std::function<void(const profile::PackedRank&)>& write) noexcept;
+
+// Merges the shared tables up the tree. Rank 0 gets the whole, or nothing if any part was lost.
+std::optional<profile::Tables> reduce(Transport& transport, profile::Tables shared) noexcept;
+
+}  // namespace waitscope::merge
