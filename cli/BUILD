@@ -1,0 +1,17 @@
+cc_library(
+    name = "cli",
+    srcs = glob([
+        "**/*.cc",
+        "**/*.h",
+    ]),
+    visibility = ["//:__pkg__"],
+    deps = [
+        "//aggregator/merge",
+        "//aggregator/profile",
+        "//reports",
+        "//support",
+        "//support/symbols",
+        "//third_party:libdw",
+    ],
+    alwayslink = True,
+)

@@ -1,0 +1,14 @@
+cc_library(
+    name = "reports",
+    visibility = [
+        "//cli:__pkg__",
+        "//tests:__subpackages__",
+        "//tools:__subpackages__",
+    ],
+    deps = [
+        "//reports/analysis",
+        "//reports/export",
+        "//reports/html",
+        "//reports/text",
+    ],
+)

@@ -1,0 +1,10 @@
+cc_library(
+    name = "html",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    visibility = [
+        "//reports:__subpackages__",
+        "//tests:__subpackages__",
+    ],
+    deps = ["//reports/analysis"],
+)

@@ -1,0 +1,20 @@
+cc_library(
+    name = "runtime",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    visibility = [
+        "//:__pkg__",
+        "//mpit_plugin:__subpackages__",
+        "//ompt_tool:__subpackages__",
+        "//papi_metrics:__subpackages__",
+        "//probes:__subpackages__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        "//aggregator/merge",
+        "//aggregator/profile",
+        "//aggregator/record",
+        "//support",
+    ],
+    alwayslink = True,
+)

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <string>
+
+#include "aggregator/merge/transport.h"
+#include "aggregator/profile/profile.h"
+#include "runtime/process.h"
+#include "support/clock.h"
+#include "support/options.h"
+
+namespace waitscope::runtime {
+
+// The state of the run in this process. Made once and never destroyed.
+struct Run {
+  explicit Run(Options options) : options(std::move(options)) {}
+
+  const Options options;
+  const Process process;
+  std::atomic<std::uint32_t> openmp_threads{0};
+
+  // Guards the rest, and is held while a snapshot is taken.
+  std::timed_mutex mutex;
+  bool uses_mpi = false;
+  bool has_ended = false;
+  std::uint32_t rank = 0;
+  std::uint32_t size = 1;
+  merge::Transport* transport = nullptr;
+  Ticks account_begin = 0;
+  Ticks account_begin_wall = 0;
+  bool has_chosen_directory = false;
+  bool made_directory = false;
+  std::string directory;  // Absolute; empty if none could be made.
+};
+
+// Null unless the tool has started in this process and records it.
+Run* active_run() noexcept;
+bool is_forked_child() noexcept;
+
+// This process's profile up to now. The caller holds run.mutex.
+profile::Profile capture_profile(Run& run, bool is_finished);
+
+}  // namespace waitscope::runtime

@@ -1,0 +1,111 @@
+#include "runtime/snapshots.h"
+
+#include <fmt/core.h>
+#include <pthread.h>
+#include <semaphore.h>
+
+#include <csignal>
+
+#include "aggregator/profile/profile_file.h"
+#include "aggregator/profile/run_directory.h"
+#include "runtime/directory.h"
+#include "runtime/remarks.h"
+#include "runtime/runtime.h"
+#include "runtime/snapshot_schedule.h"
+#include "support/contain.h"
+
+namespace waitscope::runtime {
+namespace {
+
+constinit sem_t wake_up{};
+constinit std::atomic<bool> is_running{false};
+
+// False if woken before then.
+bool sleep_until(std::uint64_t monotonic_ns) {
+  const timespec until{static_cast<time_t>(monotonic_ns / 1'000'000'000),
+                       static_cast<long>(monotonic_ns % 1'000'000'000)};
+  while (sem_clockwait(&wake_up, CLOCK_MONOTONIC, &until) != 0) {
+    if (errno != EINTR) return true;
+  }
+  return false;
+}
+
+void take_turn(Run& run) {
+  const std::scoped_lock lock(run.mutex);
+  if (run.has_ended) return;
+  if (!run.has_chosen_directory) {
+    // Launched ranks wait for MPI_Init, where they agree on one directory.
+    if (launched_processes() > 1 || !is_the_program(run.process, run.openmp_threads > 0)) return;
+    choose_directory(run);
+    print_own_warnings();
+  }
+  write_snapshot(run, false);
+}
+
+SnapshotSchedule make_schedule(Run& run) {
+  const std::scoped_lock lock(run.mutex);
+  return {run.options.snapshot, run.rank, run.size};
+}
+
+void* keep_writing(void* argument) {
+  Run& run = *static_cast<Run*>(argument);
+  pthread_setname_np(pthread_self(), "waitscope");
+  while (is_running) {
+    const std::uint64_t start_ns = clock::monotonic_ns();
+    for (SnapshotSchedule schedule = make_schedule(run);
+         sleep_until(start_ns + static_cast<std::uint64_t>(schedule.due_s() * 1e9));
+         schedule.advance(static_cast<double>(clock::monotonic_ns() - start_ns) / 1e9)) {
+      contain("taking a snapshot", [&] { take_turn(run); });
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+void start_snapshots(Run& run) noexcept {
+  if (run.options.snapshot == 0) return;
+  sem_init(&wake_up, 0, 0);
+  is_running = true;
+  sigset_t all;
+  sigfillset(&all);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  pthread_attr_setsigmask_np(&attributes, &all);
+  const auto begin = [](void* argument) {
+    const record::ToolScope scope;
+    return keep_writing(argument);
+  };
+  pthread_t thread{};
+  if (pthread_create(&thread, &attributes, begin, &run) != 0) {
+    is_running = false;
+    notice("no-snapshots", "The thread that writes snapshots could not be started.");
+  }
+  pthread_attr_destroy(&attributes);
+}
+
+void restart_snapshots() noexcept {
+  if (is_running) sem_post(&wake_up);
+}
+
+void stop_snapshots() noexcept {
+  if (is_running.exchange(false)) sem_post(&wake_up);
+}
+
+bool write_snapshot(Run& run, bool is_finished) noexcept {
+  if (run.directory.empty()) return false;
+  bool is_written = false;
+  contain("writing a snapshot", [&] {
+    try {
+      profile::write_profile(profile::snapshot_path(run.directory, run.rank),
+                             capture_profile(run, is_finished));
+      is_written = true;
+    } catch (const std::system_error& error) {
+      notice("snapshot-failed", fmt::format("A snapshot was lost: {}.", error.what()));
+    }
+  });
+  return is_written;
+}
+
+}  // namespace waitscope::runtime

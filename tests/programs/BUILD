@@ -1,0 +1,5 @@
+filegroup(
+    name = "programs",
+    srcs = glob(["**"]),
+    visibility = ["//tests:__subpackages__"],
+)
