@@ -1,0 +1,35 @@
+#include "reports/html/document.h"
+
+namespace waitscope::html {
+namespace {
+
+// The policy forbids every request, whatever a profile may have slipped into the page.
+constexpr std::string_view kHead = R"(<!DOCTYPE html>
+<html lang="en"><head><meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,"><title>Waitscope</title>
+)";
+
+// In JSON a '<' can only be inside a string. Without any, no text can end the script element.
+void append_script_safe(std::string& page, std::string_view json) {
+  for (std::size_t at = 0; (at = json.find('<')) != std::string_view::npos;) {
+    page.append(json.substr(0, at)).append("\\u003c");
+    json.remove_prefix(at + 1);
+  }
+  page.append(json);
+}
+
+}  // namespace
+
+std::string document(std::string_view kind, std::string_view json) {
+  std::string page(kHead);
+  page.append("</head><body>\n");
+  page.append(R"(<script id="data" type="application/json" data-kind=")")
+      .append(kind)
+      .append("\">");
+  append_script_safe(page, json);
+  return page.append("</script></body></html>\n");
+}
+
+}  // namespace waitscope::html
