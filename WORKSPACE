@@ -1,5 +1,6 @@
 workspace(name = "waitscope")
 
+load("//reports/html/page:modules.bzl", "page_modules")
 load("//third_party:system.bzl", "system_headers")
 
 # Bazel would download these even for plain C++, so each has a local stand-in.
@@ -29,3 +30,5 @@ system_headers(
     find = ["clang-19", "-print-file-name=include"],
     headers = ["omp-tools.h"],
 )
+
+page_modules(name = "page_modules")

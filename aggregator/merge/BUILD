@@ -8,3 +8,13 @@ cc_library(
         "//support",
     ],
 )
+
+# For tests that compile these with a sanitizer.
+filegroup(
+    name = "sources",
+    srcs = glob([
+        "*.cc",
+        "*.h",
+    ]),
+    visibility = ["//tests:__subpackages__"],
+)

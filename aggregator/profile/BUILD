@@ -17,3 +17,13 @@ cc_library(
         "//third_party:zstd",
     ],
 )
+
+# For tests that compile these with a sanitizer.
+filegroup(
+    name = "sources",
+    srcs = glob([
+        "*.cc",
+        "*.h",
+    ]) + ["tables_generated.h"],
+    visibility = ["//tests:__subpackages__"],
+)

@@ -1,0 +1,7 @@
+load("//tests:rules.bzl", "unit_test")
+
+unit_test(
+    name = "options",
+    srcs = ["options_test.cc"],
+    deps = ["//support"],
+)
