@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "aggregator/profile/profile.h"
+#include "reports/analysis/code.h"
+#include "reports/analysis/communication.h"
+#include "reports/analysis/efficiency.h"
+#include "reports/analysis/hotspots.h"
+#include "reports/analysis/path.h"
+#include "reports/analysis/ranks.h"
+#include "reports/analysis/region.h"
+#include "reports/analysis/run_facts.h"
+
+namespace waitscope::analysis {
+
+// All the regions that the program marked with one name, with the workers' time in them.
+struct UserRegion {
+  std::string name;
+  TimeAccount time;
+  Efficiency efficiency;
+};
+
+// Every figure that a report shows. Text, HTML and exports only lay them out.
+struct Analysis {
+  RunFacts run;
+  TimeAccount time;
+  Efficiency efficiency;
+  std::string verdict;  // One sentence.
+  std::vector<UserRegion> user_regions;
+
+  Code code;
+  std::vector<Region> regions;  // In no order; those with no visits and no time are not shown.
+  std::vector<Path> paths;
+  Hotspots hotspots;
+
+  std::vector<Rank> ranks;
+  std::vector<RankGroup> groups;  // By first rank.
+  double timeline_bin_s = 0;      // Time 0 is the beginning of the account.
+  static constexpr std::size_t kTimelineBins = 128;
+
+  Communication communication;
+  std::vector<NamedValue> counters;  // The job's totals.
+
+  const std::string& name_of(const Path& path) const;
+};
+
+// Unpacks one rank at a time. Throws profile::FormatError if the profile makes no sense.
+Analysis analyse(const profile::Profile& profile);
+
+}  // namespace waitscope::analysis

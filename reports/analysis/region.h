@@ -1,0 +1,56 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "aggregator/profile/definition_rows.h"
+#include "reports/analysis/code.h"
+
+namespace waitscope::analysis {
+
+enum class RegionType : std::uint8_t { kMpi, kOmp, kIo, kPthread, kCom, kUsr };
+
+constexpr const char* type_name(RegionType type) {
+  constexpr const char* kNames[] = {"MPI", "OMP", "IO", "PTHREAD", "COM", "USR"};
+  return kNames[static_cast<int>(type)];
+}
+
+// A further figure that a source keeps for its regions, such as a histogram's bucket.
+struct Detail {
+  std::string metric;
+  std::uint32_t index = 0;
+  profile::Unit unit = profile::Unit::kCount;
+  std::uint64_t value = 0;
+};
+
+struct NamedValue {
+  std::string name;
+  double value = 0;
+};
+
+// One region at one source site, over all its paths and all threads that were in it. Unlike the
+// time account, it includes start-up.
+struct Region {
+  profile::RegionKind kind = profile::RegionKind::kUser;
+  RegionType type = RegionType::kUsr;
+  std::string name;
+  Place site;
+
+  std::uint64_t visits = 0;
+  double time_s = 0;  // With nested regions; recursion counts once.
+  double self_s = 0;
+  double wait_s = 0;      // Part of self_s.
+  double overhead_s = 0;  // Part of self_s: the OpenMP runtime's own work.
+  double shortest_visit_s = 0;
+  double longest_visit_s = 0;
+  std::uint64_t bytes_sent = 0;
+  std::uint64_t bytes_received = 0;
+  std::uint32_t ranks = 0;  // That entered it.
+  Spread time_by_rank;
+  Spread wait_by_rank;
+  std::vector<Detail> details;       // By metric, then index.
+  std::vector<NamedValue> counters;  // With nested regions.
+  std::vector<NamedValue> derived;   // From the counters, such as "ipc".
+};
+
+}  // namespace waitscope::analysis
