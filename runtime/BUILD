@@ -18,3 +18,9 @@ cc_library(
     ],
     alwayslink = True,
 )
+
+cc_library(
+    name = "snapshot_schedule",
+    hdrs = ["snapshot_schedule.h"],
+    visibility = ["//tests:__subpackages__"],
+)

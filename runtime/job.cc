@@ -6,15 +6,15 @@
 #include <memory>
 
 #include "aggregator/merge/tree.h"
-#include "aggregator/profile/profile_file.h"
 #include "aggregator/record/capture.h"
 #include "runtime/directory.h"
 #include "runtime/each_source.h"
-#include "runtime/profile_output.h"
+#include "runtime/final_profile.h"
 #include "runtime/remarks.h"
 #include "runtime/reporter.h"
 #include "runtime/runtime.h"
 #include "runtime/snapshots.h"
+#include "runtime/spare_descriptors.h"
 
 namespace waitscope::runtime {
 namespace {
@@ -37,32 +37,8 @@ void with_run(const char* doing, Step step) noexcept {
   if (run == nullptr) return;
   const record::ToolScope scope;
   const std::scoped_lock lock(run->mutex);
+  const SpareDescriptors spare;
   contain(doing, [&] { step(*run); });
-}
-
-// Collective. Gives rank 0 the whole profile, or null.
-std::unique_ptr<ProfileOutput> merge_profile(const Run& run, merge::Transport& transport,
-                                             profile::Profile own) noexcept {
-  merge::await_all(transport);
-  shutdown_begin_ns = clock::monotonic_ns();
-  std::unique_ptr<ProfileOutput> output;
-  std::optional<profile::ProfileWriter> writer;
-  bool is_whole = transport.rank == 0 && contain("opening the profile", [&] {
-                    output = std::make_unique<ProfileOutput>(run.directory);
-                    writer.emplace([&](std::string_view bytes) { output->write(bytes); });
-                  });
-  merge::gather_ranks(transport, own.ranks.empty() ? std::string() : std::move(own.ranks[0].bytes),
-                      [&](const profile::PackedRank& rank) {
-                        is_whole =
-                            is_whole && contain("writing a rank", [&] { writer->add(rank); });
-                      });
-  const std::optional<profile::Tables> shared = merge::reduce(transport, std::move(own.shared));
-  is_whole = is_whole && shared && contain("closing the profile", [&] {
-               print_warnings(*shared);
-               writer->finish(*shared);
-               output->finish();
-             });
-  return is_whole ? std::move(output) : nullptr;
 }
 
 void point_to_snapshots(const Run& run, std::string_view why) {
@@ -70,15 +46,12 @@ void point_to_snapshots(const Run& run, std::string_view why) {
 }
 
 void finish_with_merge(Run& run, merge::Transport& transport) {
-  profile::Profile own;
-  contain("reading the records", [&] { own = capture_profile(run, true); });
-  std::unique_ptr<ProfileOutput> output = merge_profile(run, transport, std::move(own));
-  const bool is_saved =
-      !merge::broadcast(transport, output && output->is_on_disk() ? "saved" : "").empty();
-  if (is_saved) remove_snapshot(run);
-  const bool has_snapshot = !is_saved && write_snapshot(run, true);
+  FinalProfile merged = merge_final_profile(run, transport);
+  if (merged.is_saved) remove_snapshot(run);
+  const bool has_snapshot = !merged.is_saved && write_snapshot(run, true);
   if (transport.rank != 0) return;
-  finished_profile = output.release();
+  finished_profile = merged.output.release();
+  shutdown_begin_ns = merged.all_arrived_ns;
   print_own_warnings();
   if (finished_profile != nullptr) return;
   if (has_snapshot) return point_to_snapshots(run, "The ranks could not be merged.");
@@ -126,6 +99,7 @@ void with_run_unless_stuck(Step step) noexcept {
   if (run == nullptr || record::thread_binding.is_in_tool) return;
   const record::ToolScope scope;
   const std::unique_lock lock(run->mutex, std::chrono::seconds(10));
+  const SpareDescriptors spare;
   if (lock && !run->has_ended) contain("ending the run", [&] { step(*run); });
 }
 

@@ -38,7 +38,7 @@ void gather_ranks(Transport& transport, std::string own,
     if (transport.rank != 0) {
       transport.send(parent_of(transport.rank), piece.bytes);
     } else if (!piece.bytes.empty()) {
-      contain("writing a rank", [&] { write(piece); });
+      write(piece);
     }
   };
   pass_on({transport.rank, std::move(own)});
@@ -47,15 +47,16 @@ void gather_ranks(Transport& transport, std::string own,
   });
 }
 
-std::optional<profile::Tables> reduce(Transport& transport, profile::Tables shared) noexcept {
-  bool is_whole = true;
+std::optional<profile::Tables> reduce(Transport& transport,
+                                      std::optional<profile::Tables> shared) noexcept {
   for_each_child(transport, [&](std::uint32_t child, std::uint32_t) {
     const std::string part = transport.receive(child);
-    is_whole = is_whole && contain("merging", [&] { shared.merge(profile::unpack(part)); });
+    if (shared && !contain("merging", [&] { shared->merge(profile::unpack(part)); }))
+      shared.reset();
   });
-  if (transport.rank == 0) return is_whole ? std::optional(std::move(shared)) : std::nullopt;
+  if (transport.rank == 0) return shared;
   std::string packed;
-  if (is_whole) contain("merging", [&] { packed = profile::pack(shared); });
+  if (shared) contain("merging", [&] { packed = profile::pack(*shared); });
   transport.send(parent_of(transport.rank), packed);
   return std::nullopt;
 }

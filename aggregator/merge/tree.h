@@ -17,11 +17,12 @@ void await_all(Transport& transport) noexcept;
 std::string broadcast(Transport& transport, std::string text) noexcept;
 
 // Passes each rank's own tables to rank 0 one at a time, where `write` gets them in rank order.
-// Empty bytes stand for a rank that has nothing to give.
+// It must not throw. Empty bytes stand for a rank that has nothing to give.
 void gather_ranks(Transport& transport, std::string own,
                   const std::function<void(const profile::PackedRank&)>& write) noexcept;
 
-// Merges the shared tables up the tree. Rank 0 gets the whole, or nothing if any part was lost.
-std::optional<profile::Tables> reduce(Transport& transport, profile::Tables shared) noexcept;
+// Merges the shared tables up the tree. Rank 0 gets the whole, or nothing if any part is missing.
+std::optional<profile::Tables> reduce(Transport& transport,
+                                      std::optional<profile::Tables> shared) noexcept;
 
 }  // namespace waitscope::merge

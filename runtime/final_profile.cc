@@ -1,0 +1,45 @@
+#include "runtime/final_profile.h"
+
+#include "aggregator/merge/tree.h"
+#include "aggregator/profile/profile_file.h"
+#include "runtime/remarks.h"
+#include "support/contain.h"
+
+namespace waitscope::runtime {
+
+FinalProfile merge_final_profile(Run& run, merge::Transport& transport) noexcept {
+  std::optional<profile::Tables> shared;
+  std::string own;
+  contain("reading the records", [&] {
+    profile::Profile captured = capture_profile(run, true);
+    own = std::move(captured.ranks.front().bytes);
+    shared = std::move(captured.shared);
+  });
+  merge::await_all(transport);
+  FinalProfile result{.all_arrived_ns = clock::monotonic_ns()};
+
+  std::optional<profile::ProfileWriter> writer;
+  if (transport.rank == 0) {
+    contain("opening the profile", [&] {
+      result.output = std::make_unique<ProfileOutput>(run.directory);
+      writer.emplace([&](std::string_view bytes) { result.output->write(bytes); });
+    });
+  }
+  std::uint32_t ranks_written = 0;
+  merge::gather_ranks(transport, std::move(own), [&](const profile::PackedRank& rank) {
+    if (writer && contain("writing a rank", [&] { writer->add(rank); })) ++ranks_written;
+  });
+  shared = merge::reduce(transport, std::move(shared));
+  const bool is_whole =
+      ranks_written == transport.size && shared && contain("closing the profile", [&] {
+        print_warnings(*shared);
+        writer->finish(*shared);
+        result.output->finish();
+      });
+  if (!is_whole) result.output.reset();
+  result.is_saved =
+      !merge::broadcast(transport, is_whole && result.output->is_on_disk() ? "saved" : "").empty();
+  return result;
+}
+
+}  // namespace waitscope::runtime
