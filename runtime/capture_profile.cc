@@ -74,7 +74,8 @@ profile::Profile capture_profile(Run& run, bool is_finished) {
   const Ticks now = clock::now();
   const Ticks wall = clock::wall();
   record::Capture capture(run.rank, now);
-  capture.own.add<profile::RankRow>({describe_rank(run, capture, wall, is_finished)});
+  const profile::RankRow rank = describe_rank(run, capture, wall, is_finished);
+  capture.own.add<profile::RankRow>({rank});
   capture.add_threads();
   if (!for_each_source(&Source::collect, capture)) {
     warning("collect-failed",
@@ -86,7 +87,8 @@ profile::Profile capture_profile(Run& run, bool is_finished) {
   const Process& process = run.process;
   capture.shared.add<profile::RunRow>(
       {{run.size, run.uses_mpi, is_finished, process.start_unix_ns, run.rank, process.program,
-        process.command, process.working_directory, kVersion}});
+        process.command, process.working_directory, kVersion, 0,
+        rank.account_end_ns - rank.account_begin_ns + rank.account_paused_ns}});
   return {std::move(capture.shared), {{run.rank, profile::pack(capture.own)}}};
 }
 

@@ -23,6 +23,7 @@ constinit Reading first_reading{};
 // stands; otherwise the length of all earlier pauses.
 constexpr Ticks kPausedFlag = Ticks{1} << 63;
 constinit std::atomic<Ticks> pause_state{0};
+void (*pause_listener)(bool paused) = nullptr;
 
 std::uint64_t read_ns(clockid_t clock) {
   timespec time{};
@@ -73,9 +74,13 @@ void set_paused(bool paused) {
   while (((state & kPausedFlag) != 0) != paused) {
     needs_slow_read.set(true);
     const Ticks next = paused ? (wall() - state) | kPausedFlag : wall() - (state & ~kPausedFlag);
-    if (pause_state.compare_exchange_weak(state, next)) return;
+    if (!pause_state.compare_exchange_weak(state, next)) continue;
+    if (pause_listener != nullptr) pause_listener(paused);
+    return;
   }
 }
+
+void set_pause_listener(void (*listener)(bool paused)) { pause_listener = listener; }
 
 bool paused() { return (pause_state.load(std::memory_order_relaxed) & kPausedFlag) != 0; }
 

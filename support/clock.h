@@ -45,6 +45,8 @@ Ticks wall();
 
 void set_paused(bool paused);
 bool paused();
+// Told of each change, on the thread that made it. Set it only while the tool starts.
+void set_pause_listener(void (*listener)(bool paused));
 
 // Calibrated against the system's clock over the whole time since start().
 double nanoseconds_per_tick();

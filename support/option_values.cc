@@ -104,6 +104,16 @@ Probes parse_probes(std::string_view text) {
   return probes;
 }
 
+std::string_view parse_mpi(std::string_view text) {
+  static constexpr std::array<std::string_view, 3> kNames = {"auto", "mpich", "openmpi"};
+  return kNames[choose(text, kNames)];
+}
+
+std::string_view parse_libgomp(std::string_view text) {
+  static constexpr std::array<std::string_view, 3> kNames = {"auto", "keep", "replace"};
+  return kNames[choose(text, kNames)];
+}
+
 log::Level parse_log_level(std::string_view text) {
   static constexpr std::array<std::string_view, 9> kNames = {
       "trace", "debug", "info", "warn", "error", "critical", "off", "warning", "err"};

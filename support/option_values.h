@@ -30,6 +30,8 @@ std::uint64_t parse_memory(std::string_view text);
 double parse_seconds(std::string_view text);
 Sampling parse_sampling(std::string_view text);
 Probes parse_probes(std::string_view text);
+std::string_view parse_mpi(std::string_view text);
+std::string_view parse_libgomp(std::string_view text);
 log::Level parse_log_level(std::string_view text);
 
 }  // namespace waitscope

@@ -13,4 +13,6 @@ OPTION(snapshot, parse_seconds, "SNAPSHOT", "SECONDS", "10", "Longest gap betwee
 OPTION(merge, parse_switch, "MERGE", "", "on", "Merge the ranks at MPI_Finalize. When off the tool sends nothing, only some ranks need it, and `report` merges later.")
 OPTION(search_path, parse_paths, "SEARCH_PATH", "DIRS", "", "More places for debug files and sources, separated by colons or commas.")
 OPTION(embed_source, parse_switch, "EMBED_SOURCE", "", "on", "Put excerpts of hot source lines into report.html.")
+OPTION(mpi, parse_mpi, "MPI", "NAME", "auto", "The MPI to attach to: mpich, openmpi, or auto to go by the program and the launcher.")
+OPTION(libgomp, parse_libgomp, "LIBGOMP", "WHAT", "auto", "Whether libomp stands in for GCC's libgomp, which cannot be measured: auto where that is safe, replace also for OpenMP that is loaded late, or keep.")
 OPTION(log, parse_log_level, "LOG", "LEVEL", "warn", "Least level to log: trace, debug, info, warn, error, critical or off.")

@@ -15,10 +15,11 @@ struct RunRow {
   std::string command;
   std::string working_directory;
   std::string tool_version;
-  std::uint64_t shutdown_ns;  // The merge and MPI_Finalize on rank 0, after all ranks arrived.
+  std::uint64_t shutdown_ns;      // The merge and MPI_Finalize on rank 0, after all ranks arrived.
+  std::uint64_t account_wall_ns;  // The longest of the ranks' accounts, pauses included.
   WAITSCOPE_TABLE(RunRow, "run", MOST(ranks), MOST(uses_mpi), LEAST(finished), LEAST(start_unix_ns),
                   LEAST(first_rank), FOLLOW(program), FOLLOW(command), FOLLOW(working_directory),
-                  LEAST(tool_version), MOST(shutdown_ns));
+                  LEAST(tool_version), MOST(shutdown_ns), MOST(account_wall_ns));
 };
 
 // Sections: "options", "environment", "libraries" (versions and interfaces in use), and

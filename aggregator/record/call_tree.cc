@@ -1,6 +1,7 @@
 #include "aggregator/record/call_tree.h"
 
 #include <algorithm>
+#include <csignal>
 
 #include "aggregator/record/path_slots.h"
 #include "aggregator/record/tool_scope.h"
@@ -18,6 +19,12 @@ constexpr Region kLastResortRegion{RegionKind::kUser, "(out of memory)", kAnyDet
 // Unwinding a frame takes about 150 ns: a third of a second at first, then 1.5% of the run.
 constexpr std::uint64_t kFramesAtFirst = 2'000'000;
 constexpr std::uint64_t kNanosecondsPerFrame = 10'000;
+
+// The program's signal handlers may make calls that we record, on a stack too small for unwinding.
+bool is_on_signal_stack() {
+  stack_t stack{};
+  return sigaltstack(nullptr, &stack) == 0 && (stack.ss_flags & SS_ONSTACK) != 0;
+}
 
 }  // namespace
 
@@ -62,6 +69,7 @@ bool CallTree::may_unwind() {
 Node* CallTree::learn_path(const Node& parent, const Region& region, CallPoint call,
                            const Key& key) {
   const ToolScope scope;
+  if (is_on_signal_stack()) return nullptr;
   keys_.refresh();
   if (scratch_ == nullptr) scratch_ = static_cast<Scratch*>(map_pages(sizeof(Scratch)));
   if (scratch_ == nullptr) return nullptr;

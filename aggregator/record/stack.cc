@@ -20,8 +20,7 @@ ModuleRole role_of(const StackFrame& frame) {
 struct Unwinder {
   Stack& stack;
   std::uintptr_t inner_limit;
-  bool stop_at_openmp_body;
-  bool reached_program = false;
+  bool reached_thread_base = false;
 
   static _Unwind_Reason_Code step(_Unwind_Context* context, void* self) {
     return static_cast<Unwinder*>(self)->take(context) ? _URC_NO_REASON : _URC_NORMAL_STOP;
@@ -30,7 +29,8 @@ struct Unwinder {
   bool take(_Unwind_Context* context) {
     int was_interrupted = 0;
     const std::uintptr_t address = _Unwind_GetIPInfo(context, &was_interrupted);
-    if (address == 0) return stop(profile::kThreadBase);
+    reached_thread_base = address == 0;
+    if (reached_thread_base) return false;
     StackFrame frame{address - (was_interrupted != 0 ? 0 : 1), _Unwind_GetCFA(context),
                      _Unwind_GetGR(context, kFrameRegister)};
     if (stack.count_ == 0 && frame.stack_pointer <= inner_limit) {
@@ -38,29 +38,38 @@ struct Unwinder {
       return true;
     }
     frame.module = find_module(frame.address);
-    stack.frames_[stack.count_++] = frame;
-
-    const ModuleRole role = role_of(frame);
-    if (!reached_program && is_runtime(role)) stack.program_begin_ = stack.count_;
-    if (reached_program && stop_at_openmp_body && role == ModuleRole::kOpenMp) {
-      return stop(profile::kOpenMpBody);
-    }
-    reached_program |= !is_runtime(role) && role != ModuleRole::kSystem;
-    return stack.count_ < Stack::kMostFrames;
-  }
-
-  bool stop(profile::StackStart start) {
-    stack.start_ = start;
-    return false;
+    return stack.add(frame);
   }
 };
 
 void Stack::unwind(const void* inner_limit, bool stop_at_openmp_body) {
+  begin(stop_at_openmp_body);
+  Unwinder unwinder{*this, reinterpret_cast<std::uintptr_t>(inner_limit)};
+  _Unwind_Backtrace(Unwinder::step, &unwinder);
+  finish(unwinder.reached_thread_base);
+}
+
+void Stack::begin(bool stop_at_openmp_body) {
+  stop_at_openmp_body_ = stop_at_openmp_body;
+  reached_program_ = false;
   count_ = program_begin_ = 0;
   start_ = profile::kCut;
-  Unwinder unwinder{*this, reinterpret_cast<std::uintptr_t>(inner_limit), stop_at_openmp_body};
-  _Unwind_Backtrace(Unwinder::step, &unwinder);
+}
 
+bool Stack::add(const StackFrame& frame) {
+  frames_[count_++] = frame;
+  const ModuleRole role = role_of(frame);
+  if (!reached_program_ && is_runtime(role)) program_begin_ = count_;
+  if (reached_program_ && stop_at_openmp_body_ && role == ModuleRole::kOpenMp) {
+    start_ = profile::kOpenMpBody;
+    return false;
+  }
+  reached_program_ |= !is_runtime(role) && role != ModuleRole::kSystem;
+  return count_ < kMostFrames;
+}
+
+void Stack::finish(bool reached_thread_base) {
+  if (reached_thread_base) start_ = profile::kThreadBase;
   program_end_ = count_;
   if (start_ == profile::kCut) return;
   // The outermost frame is _start, clone or the runtime's call of the body.

@@ -26,6 +26,12 @@ class Stack {
   // path. Safe in a signal handler.
   void unwind(const void* inner_limit, bool stop_at_openmp_body);
 
+  // For frames from another unwinder: begin(), add() from the inside out for as long as it returns
+  // true, then finish().
+  void begin(bool stop_at_openmp_body);
+  bool add(const StackFrame& frame);
+  void finish(bool reached_thread_base);
+
   std::span<const StackFrame> all_frames() const { return {frames_.data(), count_}; }
   // Without the runtime's frames at the inner end and the start-up code at the outer end.
   std::span<const StackFrame> program_frames() const {
@@ -38,6 +44,8 @@ class Stack {
  private:
   friend struct Unwinder;
 
+  bool stop_at_openmp_body_;
+  bool reached_program_;
   std::size_t count_;
   std::size_t program_begin_;
   std::size_t program_end_;

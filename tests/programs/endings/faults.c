@@ -1,0 +1,58 @@
+// Preloaded after Waitscope, it fails the tool's calls and leaves the program's alone.
+// FAULT is "malloc", "mmap" or "write"; calls FAULT_FROM to FAULT_TO fail, on FAULT_RANK or on all.
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <errno.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+void* __libc_malloc(size_t bytes);
+
+static long number(const char* variable, long fallback) {
+  const char* text = getenv(variable);
+  return text ? strtol(text, NULL, 10) : fallback;
+}
+
+static int is_due(const char* kind) {
+  static _Atomic long calls;
+  const char* fault = getenv("FAULT");
+  const long rank = number("PMI_RANK", 0);
+  if (!fault || strcmp(fault, kind) != 0 || number("FAULT_RANK", rank) != rank) return 0;
+  const long call = calls++;
+  return call >= number("FAULT_FROM", 0) && call <= number("FAULT_TO", call);
+}
+
+static int is_in_tool(void* address) {
+  struct dl_find_object object;
+  return _dl_find_object(address, &object) == 0 &&
+         strstr(object.dlfo_link_map->l_name, "libwaitscope");
+}
+
+void* malloc(size_t bytes) {
+  if (!is_in_tool(__builtin_return_address(0)) || !is_due("malloc")) return __libc_malloc(bytes);
+  errno = ENOMEM;
+  return NULL;
+}
+
+void* mmap(void* at, size_t bytes, int protection, int flags, int file, off_t offset) {
+  if (!is_in_tool(__builtin_return_address(0)) || !is_due("mmap")) {
+    return (void*)syscall(SYS_mmap, at, bytes, protection, flags, file, offset);
+  }
+  errno = ENOMEM;
+  return MAP_FAILED;
+}
+
+ssize_t write(int file, const void* bytes, size_t count) {
+  char link[64], path[4096] = "";
+  snprintf(link, sizeof link, "/proc/self/fd/%d", file);
+  if (readlink(link, path, sizeof path - 1) < 0 || !strstr(path, ".wsp") || !is_due("write")) {
+    return syscall(SYS_write, file, bytes, count);
+  }
+  errno = ENOSPC;
+  return -1;
+}
