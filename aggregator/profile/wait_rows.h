@@ -67,9 +67,9 @@ struct LeadUpRow {
   Id node;
   Id frame;
   std::uint64_t samples;
-  std::uint64_t total_ns;
+  std::uint64_t weight;  // As in a SampleRow.
   WAITSCOPE_TABLE(LeadUpRow, "lead_ups", KEY(first_call), KEY(longest_call), KEY(duration_class),
-                  KEY(node), KEY(frame), SUM(samples), SUM(total_ns));
+                  KEY(node), KEY(frame), SUM(samples), SUM(weight));
 };
 
 // Shared. What one reading of the clock takes, from which the tool's overhead is estimated.

@@ -14,16 +14,16 @@ void HeldSamples::add(const HeldSample& sample) {
   if (size_ == samples_.size()) {
     size_ /= 2;
     for (std::size_t i = 0; i < size_; ++i) {
-      const std::uint64_t both = samples_[2 * i].nanoseconds + samples_[2 * i + 1].nanoseconds;
+      const std::uint64_t both = samples_[2 * i].weight + samples_[2 * i + 1].weight;
       samples_[i] = samples_[2 * i];
-      samples_[i].nanoseconds = both;
+      samples_[i].weight = both;
     }
     stride_ *= 2;
   }
   if (seen_++ % stride_ == 0) {
     samples_[size_++] = sample;
   } else {
-    samples_[size_ - 1].nanoseconds += sample.nanoseconds;
+    samples_[size_ - 1].weight += sample.weight;
   }
 }
 
@@ -59,7 +59,7 @@ void LeadUps::end_burst(Arena& arena) {
 void LeadUps::file(Arena& arena, HeldSamples& samples, const Burst& burst) {
   const Id calls = combine(combine(burst.first_call->id, burst.longest.node->id),
                            std::bit_width(burst.duration));
-  for (const auto& [node, frame, nanoseconds] : samples.all()) {
+  for (const auto& [node, frame, weight] : samples.all()) {
     const Id id = combine(combine(calls, node->id), frame == nullptr ? 0 : frame->id);
     Filed* entry = filed_.find(id);
     if (entry == nullptr) {
@@ -68,7 +68,7 @@ void LeadUps::file(Arena& arena, HeldSamples& samples, const Burst& burst) {
     }
     if (entry == nullptr) continue;
     entry->samples.add(1);
-    entry->nanoseconds.add(nanoseconds);
+    entry->weight.add(weight);
   }
   samples.clear();
 }

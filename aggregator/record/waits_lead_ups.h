@@ -10,7 +10,7 @@ namespace waitscope::record::waits {
 struct HeldSample {
   const Node* node;
   const Frame* frame;
-  std::uint64_t nanoseconds;
+  std::uint64_t weight;
 };
 
 // Any number of samples in a fixed room: when it is full, every other one stands for two.
@@ -39,7 +39,7 @@ class LeadUps {
     const Node* node;
     const Frame* frame;
     Cell samples;
-    Cell nanoseconds;
+    Cell weight;
   };
 
   // In the thread's signal handler. The rest is called in a ToolScope, which keeps samples out.
