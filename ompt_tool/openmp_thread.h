@@ -1,0 +1,97 @@
+#pragma once
+
+#include "aggregator/record/per_thread.h"
+#include "aggregator/record/tool_scope.h"
+#include "ompt_tool/constants.h"
+#include "ompt_tool/regions.h"
+#include "ompt_tool/scopes.h"
+
+namespace waitscope::ompt {
+
+inline constexpr std::size_t kCacheLine = 64;
+
+// How a worker learns the end of its region, since the runtime tells it only at the next fork.
+// The team's first thread writes it, so it shares no cache line.
+struct JoinMailbox {
+  std::array<char, kCacheLine> before;
+  Relaxed<Ticks> end;  // 0 until then.
+  Relaxed<Ticks> last_arrival;
+  std::array<char, kCacheLine> after;
+};
+
+// What the threads of a running team share.
+struct alignas(kCacheLine) Team {
+  const Node* node;  // The first thread's.
+  Ticks fork;
+  JoinMailbox** mailboxes;  // By thread number; each worker enters its own.
+  std::uint32_t mailbox_count;
+  // Of even and odd barriers, since a thread may reach one before another has left the last.
+  std::array<Relaxed<Ticks>, 2> last_arrivals;
+};
+
+// A thread's place in its innermost region.
+struct Membership {
+  Node* node;  // The region's, or the thread's root.
+  record::Cell* tasks_created;
+  Team* team;  // Null for a thread that is alone.
+  std::uint32_t number;
+  std::uint32_t size;
+  std::uint32_t barriers_passed;
+
+  Relaxed<Ticks>& last_arrival() const { return team->last_arrivals[barriers_passed & 1]; }
+};
+
+struct Fork;
+
+struct OpenMpThread {
+  // The node of a construct in the running code. Tasks recurse, so there only the site counts.
+  [[gnu::always_inline]] Node& node_at(const Region& region, const void* address,
+                                       const void* frame) const {
+    const Node& parent = thread->current();
+    if (parent.kind == RegionKind::kOmpTask && is_in_program(address)) {
+      return thread->tree().at_site(parent, region, address);
+    }
+    return thread->tree().at_path(parent, region, {address, frame});
+  }
+
+  [[gnu::always_inline]] Node& child(const Region& region) const {
+    return thread->tree().at_site(thread->current(), region);
+  }
+
+  // Gives a past part of the innermost visit to a child.
+  [[gnu::always_inline]] void charge(const Region& region, Ticks from, Ticks to) const {
+    thread->enter(child(region), from);
+    thread->leave(to, 0);
+  }
+
+  // A clock that is wound back after each task and wait, so that a task reads its own time off it.
+  Ticks own_time(Ticks now) const { return now - time_of_others; }
+  void wind_back(const Scope& scope, Ticks now) { time_of_others = now - scope.own_start; }
+
+  record::Thread* thread;
+  Membership membership;
+  Ticks time_of_others;
+  Scopes scopes;
+  Fork* fork;        // The innermost of the regions that this thread has forked and not joined.
+  Fork* outer_fork;  // The record that it uses for the outermost.
+  Ticks idle_since;
+  bool is_hidden_helper;
+  Relaxed<bool> runs_gcc_code;
+  record::Cell tasks_outside_regions;
+  record::Cell odd_events;
+  JoinMailbox mailbox;
+};
+
+// Null if the calling thread's events are not to be recorded.
+[[gnu::always_inline]] inline OpenMpThread* current() {
+  OpenMpThread* self = record::PerThread<OpenMpThread>::existing();
+  return __builtin_expect(record::thread_binding.recording != nullptr, 1) ? self : nullptr;
+}
+
+// Like current(), for an event that opens scopes.
+[[gnu::always_inline]] inline OpenMpThread* current_with_room() {
+  OpenMpThread* self = current();
+  return self != nullptr && self->scopes.reserve() ? self : nullptr;
+}
+
+}  // namespace waitscope::ompt

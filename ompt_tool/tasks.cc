@@ -1,0 +1,145 @@
+#include "aggregator/record/frames.h"
+#include "ompt_tool/events.h"
+#include "ompt_tool/task_word.h"
+#include "ompt_tool/waits.h"
+
+namespace waitscope::ompt {
+namespace {
+
+using namespace task_word;
+
+// The address in the runtime that it gives for the tasks of every taskloop.
+constinit Relaxed<const void*> taskloop_address;
+
+std::uint64_t site_of(const Node& node) {
+  const record::Frame* frame = node.frame;
+  if (frame == nullptr || frame->module == nullptr) return 0;
+  return frame->module->load_bias + frame->offset + 1;
+}
+
+[[gnu::noinline]] void create_without_site(OpenMpThread& self, ompt_data_t& creator,
+                                           ompt_data_t& task, const void* address) {
+  const Scope& top = self.scopes.top();
+  bool is_counted = is_counting();
+  if (top.kind == Scope::kOtherWork && top.key == address && address != nullptr) {
+    if (taskloop_address.get() != address) taskloop_address.set(address);
+    task.value = site_of(*top.node);
+  } else if (top.kind == Scope::kTask && address != nullptr && address == taskloop_address.get()) {
+    // The creator was counted as the program's task, and its first child takes its place.
+    is_counted &= (creator.value & kIsInternal) != 0;
+    creator.value |= kIsInternal;
+    task.value = creator.value & kSite;
+  } else {
+    // After a tail call the creator's frame is gone, and the task stands where its region does.
+    task.value =
+        address != nullptr ? 0 : site_of(self.thread->node_at(kTask, WAITSCOPE_CALL_POINT()));
+  }
+  task.value |= kIsReady;
+  if (is_counted) self.membership.tasks_created->add(1);
+}
+
+[[gnu::noinline]] void wait_for_dependences(OpenMpThread& self, const void* address) {
+  if (!self.scopes.reserve()) return;
+  Node& node = self.node_at(kTaskwait, address, __builtin_frame_address(0));
+  begin_wait(self, Scope::kTaskWait, node, clock::now());
+}
+
+void on_task_create(ompt_data_t* creator, const ompt_frame_t*, ompt_data_t* task, int flags, int,
+                    const void* address) {
+  OpenMpThread* self = current();
+  if (self == nullptr) return;
+  if ((flags & ompt_task_taskwait) != 0) [[unlikely]] {
+    return wait_for_dependences(*self, address);
+  }
+  if (!is_in_program(address)) [[unlikely]] {
+    return create_without_site(*self, *creator, *task, address);
+  }
+  task->value = (reinterpret_cast<std::uintptr_t>(address) & kSite) | kIsReady;
+  if (is_counting()) self->membership.tasks_created->add(1);
+}
+
+[[gnu::always_inline]] inline Node& node_of(const OpenMpThread& self, std::uint64_t word) {
+  return self.thread->tree().at_site(*self.membership.node, kTask, site(word));
+}
+
+[[gnu::noinline]] void start(OpenMpThread& self, const ompt_data_t* prior, ompt_data_t& task) {
+  if (!self.scopes.reserve()) return;
+  const Ticks now = clock::now();
+  // The last piece of an untied task raises no end if an earlier piece's thread is slow to let go.
+  while (self.scopes.top().kind == Scope::kTask && self.scopes.top().key != prior && prior != &task)
+      [[unlikely]] {
+    self.scopes.abandon(now);
+  }
+  if (self.scopes.top().is_wait()) charge_short_gap(self, now);
+  task.value = (task.value & ~kIsReady) | kHasStarted;
+  Scope& scope = self.scopes.open(Scope::kTask, node_of(self, task.value), now);
+  scope.key = &task;
+  scope.own_start = self.own_time(now);
+}
+
+// Leaves the task on top, and gives its own time so far.
+[[gnu::always_inline]] inline Ticks leave(OpenMpThread& self, std::uint64_t word, Ticks now,
+                                          std::uint64_t visits) {
+  const Scope& scope = self.scopes.top();
+  const Ticks time = clock::elapsed(scope.own_start, self.own_time(now)) + earlier_time(word);
+  self.wind_back(scope, now);
+  self.scopes.close(now, visits);
+  if (self.scopes.top().is_wait()) resume_wait(self, now);
+  return time;
+}
+
+[[gnu::always_inline]] inline void count_size(const Node& node, Ticks time) {
+  const std::uint64_t nanoseconds =
+      time * constants.scaled_nanoseconds_per_tick >> Constants::kScaleShift;
+  const std::uint64_t index = std::bit_width(nanoseconds | 1) - 1;
+  node.details[std::min<std::uint64_t>(index, names::kTaskSizeCount - 1)].add(1);
+}
+
+[[gnu::noinline]] void suspend(OpenMpThread& self, ompt_data_t& task) {
+  const Ticks now = clock::now();
+  if (!self.scopes.unwind_to_task(&task, now)) return self.odd_events.add(1);
+  task.value = with_earlier_time(task.value, leave(self, task.value, now, 0)) | kIsReady;
+}
+
+// It was cancelled before it started, or another thread ran its last piece.
+[[gnu::noinline]] void finish_elsewhere(const OpenMpThread& self, std::uint64_t word) {
+  if ((word & kHasStarted) == 0 || !is_counting()) return;
+  Node& node = node_of(self, word);
+  node.visits.add(1);
+  count_size(node, earlier_time(word));
+}
+
+[[gnu::noinline]] void finish(OpenMpThread& self, const ompt_data_t& task) {
+  const Ticks now = clock::now();
+  const std::uint64_t word = task.value;
+  if (!self.scopes.unwind_to_task(&task, now)) return finish_elsewhere(self, word);
+  const Node& node = *self.scopes.top().node;
+  const bool is_programs = (word & kIsInternal) == 0;
+  const Ticks time = leave(self, word, now, is_programs ? 1 : 0);
+  if (is_programs && is_counting()) count_size(node, time);
+}
+
+[[gnu::noinline]] void end_wait_for_dependences(OpenMpThread& self) {
+  end_task_wait(self, clock::now());
+}
+
+void on_task_schedule(ompt_data_t* prior, ompt_task_status_t status, ompt_data_t* next) {
+  OpenMpThread* self = current();
+  if (self == nullptr) return;
+  if (status == ompt_task_switch || status == ompt_task_yield) {
+    // An untied task is put aside by a switch back to a task that is running already.
+    return (next->value & kIsReady) != 0 ? start(*self, prior, *next) : suspend(*self, *prior);
+  }
+  // Only the fulfilling of events and the ends of waits have no next task.
+  if (next != nullptr) return finish(*self, *prior);
+  if (status == ompt_taskwait_complete) end_wait_for_dependences(*self);
+}
+
+}  // namespace
+
+void subscribe_to_tasks(Subscriber subscribe) {
+  subscribe(ompt_callback_task_create, on_task_create);
+  subscribe(ompt_callback_task_schedule, on_task_schedule);
+}
+
+}  // namespace waitscope::ompt
