@@ -27,6 +27,7 @@ struct ThreadSamples {
 };
 
 constinit SampleListener sample_listener = nullptr;
+constinit bool timer_stands_in = false;
 constinit Relaxed<bool> startup_is_marked;
 
 SamplePlace place_of(RegionKind kind) {
@@ -70,6 +71,8 @@ Tally* find_tally(ThreadSamples& samples, const Sample& sample) {
 }  // namespace
 
 void set_sample_listener(SampleListener listener) { sample_listener = listener; }
+void fall_back_to_timer() { timer_stands_in = true; }
+bool fell_back_to_timer() { return timer_stands_in; }
 void prepare_for_samples(Thread& own_thread) { PerThread<ThreadSamples>::get(own_thread); }
 void mark_samples_so_far_as_startup() { startup_is_marked.set(true); }
 

@@ -26,6 +26,10 @@ using SampleListener = void (*)(Thread&, const Sample&);
 // Only while the tool starts.
 void set_sample_listener(SampleListener listener);
 
+// For a Source's start, if the event that was to trigger the samples cannot be counted.
+void fall_back_to_timer();
+bool fell_back_to_timer();
+
 // Samples the calling thread from a signal handler, whose ucontext_t is `context`. Does nothing in
 // a pause, in the tool, or on a thread that has not been prepared. Keeps errno.
 void take_sample(const void* context, std::uint64_t weight) noexcept;

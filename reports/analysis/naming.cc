@@ -1,7 +1,156 @@
 #include "reports/analysis/naming.h"
 
-namespace waitscope::analysis {
+#include <fmt/core.h>
 
-void add_missing_names(profile::Tables&, const std::vector<std::string>&) {}
+#include <algorithm>
+#include <map>
+
+#include "aggregator/profile/definition_rows.h"
+#include "aggregator/profile/run_rows.h"
+#include "support/file.h"
+#include "support/symbols/symbols.h"
+
+namespace waitscope::analysis {
+namespace {
+
+using profile::ModuleRole;
+using profile::ModuleRow;
+using profile::NoticeRow;
+using profile::SymbolRow;
+using symbols::Availability;
+using symbols::SymbolChain;
+
+// One module's frames by offset.
+using Names = std::map<std::uint64_t, SymbolChain>;
+
+enum class Knowledge { kNothing, kFunctionStart, kFunction, kLine };
+
+// Why a module lacks names, and the notice for it, whose {} takes the modules' names.
+struct Lack {
+  std::string_view code;
+  std::string_view text;
+};
+constexpr Lack kChanged = {
+    "names-changed",
+    "Code in {} is shown by offset, because the file is no longer the build that ran. Put a copy "
+    "of that build in a directory of WAITSCOPE_SEARCH_PATH and run `waitscope report` again."};
+constexpr Lack kMissing = {
+    "names-missing",
+    "Code in {} is shown by offset, because the file cannot be read here. Put a copy of it in a "
+    "directory of WAITSCOPE_SEARCH_PATH and run `waitscope report` again."};
+constexpr Lack kStripped = {
+    "names-stripped",
+    "Some functions in {} are shown by offset, because their symbols were stripped. Build with -g "
+    "and do not strip, or install the debug files, or put them in a directory of "
+    "WAITSCOPE_SEARCH_PATH and run `waitscope report` again."};
+constexpr Lack kNoLines = {
+    "names-no-lines",
+    "There are no source lines for {}. Build with -g, which does not slow the program, or put the "
+    "debug files in a directory of WAITSCOPE_SEARCH_PATH and run `waitscope report` again."};
+
+Knowledge knowledge_in(const SymbolChain& chain) {
+  if (chain.empty()) return Knowledge::kNothing;
+  if (!chain.front().file.empty()) return Knowledge::kLine;
+  return chain.back().linkage_name.empty() ? Knowledge::kFunctionStart : Knowledge::kFunction;
+}
+
+// Lines of the system's libraries help nobody, and their debug files take long to unpack.
+bool is_users_code(const ModuleRow& module) {
+  return module.role == ModuleRole::kProgram || module.role == ModuleRole::kLibrary;
+}
+
+std::map<Id, Names> known_names(const profile::Tables& shared) {
+  std::map<Id, Names> names;
+  for (const auto& frame : shared.rows<profile::FrameRow>()) names[frame.module][frame.offset];
+  for (SymbolRow& row : shared.rows<SymbolRow>()) {
+    names[row.module][row.offset].push_back({std::move(row.function), std::move(row.linkage_name),
+                                             std::move(row.file), row.line, row.function_line,
+                                             row.is_openmp_body});
+  }
+  return names;
+}
+
+Availability improve(Names& names, const ModuleRow& module, std::uint64_t start_unix_ns,
+                     const std::vector<std::string>& search_path) {
+  const Knowledge aim = is_users_code(module) ? Knowledge::kLine : Knowledge::kFunction;
+  std::vector<std::uint64_t> offsets;
+  for (auto& [offset, chain] : names) {
+    if (module.path.starts_with("linux-vdso")) chain = {{"(system clock)", module.path}};
+    if (knowledge_in(chain) < aim) offsets.push_back(offset);
+  }
+  if (offsets.empty()) return Availability::kFound;
+  symbols::ModuleSymbols file({module.path, module.build_id, start_unix_ns}, search_path);
+  std::vector<SymbolChain> chains = file.look_up(offsets, aim == Knowledge::kLine);
+  for (std::size_t i = 0; i < offsets.size(); ++i) {
+    SymbolChain& chain = names[offsets[i]];
+    if (knowledge_in(chains[i]) > knowledge_in(chain)) chain = std::move(chains[i]);
+  }
+  return file.availability();
+}
+
+const Lack* lack_of(const Names& names, const ModuleRow& module, Availability availability) {
+  const auto any = [&](Knowledge knowledge) {
+    return std::ranges::any_of(
+        names, [&](const auto& entry) { return knowledge_in(entry.second) == knowledge; });
+  };
+  if (any(Knowledge::kNothing) && availability != Availability::kFound) {
+    return availability == Availability::kChanged ? &kChanged : &kMissing;
+  }
+  if (names.empty() || !is_users_code(module) || any(Knowledge::kLine)) return nullptr;
+  if (any(Knowledge::kNothing) || any(Knowledge::kFunctionStart)) return &kStripped;
+  const bool is_packaged = module.path.starts_with("/usr/lib") || module.path.starts_with("/lib");
+  return is_packaged ? nullptr : &kNoLines;
+}
+
+std::string listed(const std::vector<std::string_view>& files) {
+  constexpr std::size_t kMostListed = 4;
+  std::string text;
+  for (std::size_t i = 0; i < std::min(files.size(), kMostListed); ++i) {
+    text.append(i == 0 ? "" : i + 1 == files.size() ? " and " : ", ").append(files[i]);
+  }
+  if (files.size() > kMostListed) text += fmt::format(" and {} more", files.size() - kMostListed);
+  return text;
+}
+
+void replace_notices(profile::Tables& shared,
+                     const std::map<const Lack*, std::vector<std::string_view>>& lacks) {
+  std::vector<NoticeRow> notices = shared.rows<NoticeRow>();
+  std::erase_if(notices, [](const NoticeRow& row) { return row.code.starts_with("names-"); });
+  for (const auto& [lack, files] : lacks) {
+    notices.push_back({.code = std::string(lack->code),
+                       .text = fmt::format(fmt::runtime(lack->text), listed(files)),
+                       .ranks = shared.only_row<profile::RunRow>().ranks});
+  }
+  shared.remove(NoticeRow::kTable);
+  shared.add(notices);
+}
+
+}  // namespace
+
+void add_missing_names(profile::Tables& shared, const std::vector<std::string>& search_path) {
+  std::map<Id, Names> names = known_names(shared);
+  std::vector<ModuleRow> modules = shared.rows<ModuleRow>();
+  std::ranges::stable_sort(modules, {}, &ModuleRow::role);
+  const std::uint64_t start_unix_ns = shared.only_row<profile::RunRow>().start_unix_ns;
+  std::map<const Lack*, std::vector<std::string_view>> lacks;
+  std::vector<SymbolRow> rows;
+  for (const ModuleRow& module : modules) {
+    Names& own = names[module.id];
+    const Availability availability = improve(own, module, start_unix_ns, search_path);
+    if (const Lack* lack = lack_of(own, module, availability)) {
+      lacks[lack].push_back(base_name(module.path));
+    }
+    for (auto& [offset, chain] : own) {
+      for (std::uint32_t depth = 0; symbols::Symbol& symbol : chain) {
+        rows.push_back({module.id, offset, depth++, std::move(symbol.function),
+                        std::move(symbol.linkage_name), std::move(symbol.file), symbol.line,
+                        symbol.function_line, symbol.is_openmp_body});
+      }
+    }
+  }
+  shared.remove(SymbolRow::kTable);
+  shared.add(rows);
+  replace_notices(shared, lacks);
+}
 
 }  // namespace waitscope::analysis

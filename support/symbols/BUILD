@@ -2,6 +2,7 @@ cc_library(
     name = "symbols",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
+    linkopts = ["-lz"],
     visibility = ["//visibility:public"],
     deps = [
         "//support",
