@@ -7,15 +7,26 @@
 
 namespace waitscope::runtime {
 
+namespace {
+
+// The last rank may never come, so snapshots must go on meanwhile.
+void await_other_ranks(Run& run, merge::Transport& transport, const profile::Profile* figures) {
+  run.unsaved_last_figures = figures;
+  run.mutex.unlock();
+  merge::barrier(transport);
+  run.mutex.lock();
+  run.unsaved_last_figures = nullptr;
+}
+
+}  // namespace
+
 FinalProfile merge_final_profile(Run& run, merge::Transport& transport) noexcept {
-  std::optional<profile::Tables> shared;
-  std::string own;
-  contain("reading the records", [&] {
-    profile::Profile captured = capture_profile(run, true);
-    own = std::move(captured.ranks.front().bytes);
-    shared = std::move(captured.shared);
-  });
-  merge::await_all(transport);
+  profile::Profile figures;
+  const bool has_figures =
+      contain("reading the records", [&] { figures = capture_profile(run, true); });
+  await_other_ranks(run, transport, has_figures ? &figures : nullptr);
+  std::string own = has_figures ? std::move(figures.ranks.front().bytes) : "";
+  auto shared = has_figures ? std::optional(std::move(figures.shared)) : std::nullopt;
   FinalProfile result{.all_arrived_ns = clock::monotonic_ns()};
 
   std::optional<profile::ProfileWriter> writer;

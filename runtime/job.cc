@@ -70,11 +70,14 @@ void finish_without_merge(Run& run) {
 
 void finish(Run& run) {
   if (std::exchange(run.has_ended, true)) return;
-  stop_snapshots();
   for_each_source(&Source::stop);
   Alone alone;
-  if (run.transport == nullptr && run.size > 1) return finish_without_merge(run);
-  finish_with_merge(run, run.transport != nullptr ? *run.transport : alone);
+  if (run.transport == nullptr && run.size > 1) {
+    finish_without_merge(run);
+  } else {
+    finish_with_merge(run, run.transport != nullptr ? *run.transport : alone);
+  }
+  stop_snapshots();
 }
 
 void report(Run& run) {
@@ -148,10 +151,7 @@ void begin_job(std::uint32_t rank, std::uint32_t size, merge::Transport* transpo
     if (rank == 0) contain("printing warnings", print_own_warnings);
     for_each_source(&Source::job_begins);
     // All ranks begin their accounts together, so their lengths tell who was last at the end.
-    if (transport != nullptr) {
-      merge::await_all(*transport);
-      merge::broadcast(*transport, {});
-    }
+    if (transport != nullptr) merge::barrier(*transport);
     restart_snapshots();
     run.account_begin = clock::now();
     run.account_begin_wall = clock::wall();

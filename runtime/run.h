@@ -24,6 +24,8 @@ struct Run {
   std::timed_mutex mutex;
   bool uses_mpi = false;
   bool has_ended = false;
+  // The last figures while they await the other ranks, for the snapshot thread to save once.
+  const profile::Profile* unsaved_last_figures = nullptr;
   std::uint32_t rank = 0;
   std::uint32_t size = 1;
   merge::Transport* transport = nullptr;

@@ -5,6 +5,7 @@
 #include <semaphore.h>
 
 #include <csignal>
+#include <utility>
 
 #include "aggregator/profile/profile_file.h"
 #include "aggregator/profile/run_directory.h"
@@ -32,6 +33,10 @@ bool sleep_until(std::uint64_t monotonic_ns) {
 
 void take_turn(Run& run) {
   const std::scoped_lock lock(run.mutex);
+  if (run.unsaved_last_figures != nullptr && !run.directory.empty()) {
+    profile::write_profile(profile::snapshot_path(run.directory, run.rank),
+                           *std::exchange(run.unsaved_last_figures, nullptr));
+  }
   if (run.has_ended) return;
   if (!run.has_chosen_directory) {
     // Launched ranks wait for MPI_Init, where they agree on one directory.

@@ -7,3 +7,13 @@ cc_library(
     textual_hdrs = ["options.inc"],
     deps = ["//third_party:fmt"],
 )
+
+# For the fuzzer, which clang compiles.
+filegroup(
+    name = "sources",
+    srcs = glob([
+        "*.cc",
+        "*.h",
+    ]) + ["options.inc"],
+    visibility = ["//tests:__subpackages__"],
+)

@@ -20,9 +20,10 @@ void for_each_child(const Transport& transport, Visit visit) {
 
 }  // namespace
 
-void await_all(Transport& transport) noexcept {
+void barrier(Transport& transport) noexcept {
   for_each_child(transport, [&](std::uint32_t child, std::uint32_t) { transport.receive(child); });
   if (transport.rank != 0) transport.send(parent_of(transport.rank), "");
+  broadcast(transport, {});
 }
 
 std::string broadcast(Transport& transport, std::string text) noexcept {

@@ -10,8 +10,8 @@
 // every message that the others expect, so no failure becomes a hang.
 namespace waitscope::merge {
 
-// Returns on rank 0 once every rank has called it.
-void await_all(Transport& transport) noexcept;
+// Returns once every rank has called it.
+void barrier(Transport& transport) noexcept;
 
 // Gives every rank the text of rank 0.
 std::string broadcast(Transport& transport, std::string text) noexcept;

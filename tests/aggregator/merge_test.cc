@@ -22,7 +22,7 @@ Merged merge_on_threads(const std::vector<profile::Tables>& parts, int failing_r
   for (std::uint32_t rank = 0; rank < parts.size(); ++rank) {
     ranks.emplace_back([&, rank] {
       ThreadTransport transport(wire, rank, parts.size());
-      merge::await_all(transport);
+      merge::barrier(transport);
       transport.loses_messages = static_cast<int>(rank) == failing_rank;
       merge::gather_ranks(transport, pack(parts[rank]),
                           [&](const auto& piece) { merged.ranks.push_back(piece); });
