@@ -1,0 +1,33 @@
+// A small hybrid program that raises about as many events as its argument says, and gives its peak
+// memory in MB before any report is made.
+#include <mpi.h>
+#include <stdlib.h>
+
+#include "timing.h"
+
+static double peak_megabytes(void) {
+  double kilobytes = 0;
+  char line[256];
+  FILE* status = fopen("/proc/self/status", "r");
+  while (fgets(line, sizeof line, status) && sscanf(line, "VmHWM: %lf", &kilobytes) != 1) {
+  }
+  fclose(status);
+  return kilobytes / 1024;
+}
+
+int main(int argc, char** argv) {
+  int provided = 0;
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
+  for (long events = atol(argv[1]); events > 0; events -= 1000) {
+#pragma omp parallel for
+    for (int i = 0; i < 500; ++i) {
+#pragma omp task
+      __asm__ volatile("");
+    }
+    int flag = 0;
+    for (int i = 0; i < 496; ++i) MPI_Iprobe(0, 0, MPI_COMM_WORLD, &flag, MPI_STATUS_IGNORE);
+    MPI_Allreduce(MPI_IN_PLACE, &flag, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+  }
+  tell_figure(peak_megabytes());
+  return MPI_Finalize();
+}
