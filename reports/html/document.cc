@@ -1,5 +1,7 @@
 #include "reports/html/document.h"
 
+#include "reports/html/bundle.h"
+
 namespace waitscope::html {
 namespace {
 
@@ -24,12 +26,14 @@ void append_script_safe(std::string& page, std::string_view json) {
 
 std::string document(std::string_view kind, std::string_view json) {
   std::string page(kHead);
-  page.append("</head><body>\n");
+  page.append("<style>").append(kStyles).append("</style></head><body>\n");
+  page.append(
+      "<noscript>This page needs JavaScript. report.txt has the same figures.</noscript>\n");
   page.append(R"(<script id="data" type="application/json" data-kind=")")
       .append(kind)
       .append("\">");
   append_script_safe(page, json);
-  return page.append("</script></body></html>\n");
+  return page.append("</script>\n<script>").append(kScript).append("</script></body></html>\n");
 }
 
 }  // namespace waitscope::html
