@@ -9,6 +9,7 @@ cc_library(
         "//aggregator/merge",
         "//aggregator/profile",
         "//reports",
+        "//startup:libraries",
         "//support",
         "//support/symbols",
         "//third_party:libdw",

@@ -5,7 +5,12 @@
 #include <filesystem>
 #include <memory>
 
+#include "cli/attach/program_file.h"
 #include "cli/command.h"
+#include "startup/libraries.h"
+#include "startup/preload.h"
+#include "startup/setting.h"
+#include "support/file.h"
 #include "support/options.h"
 #include "support/words.h"
 
@@ -35,19 +40,48 @@ void export_options(const RunRequest& request) {
       throw std::runtime_error(
           fmt::format("{}=\"{}\" is not valid; {}", flag_for(spec), value, error.what()));
     }
-    setenv(spec.variable, value.c_str(), 1);
+    // A start-up script may change directory before the program reads the variable.
+    const bool is_path = spec.value_name == "PATH" || spec.value_name == "FILE";
+    const std::string exported =
+        is_path ? std::filesystem::absolute(parse_path(value)).string() : value;
+    setenv(spec.variable, exported.c_str(), 1);
   }
 }
 
-void prepend(const char* variable, const std::string& entry) {
-  const char* rest = std::getenv(variable);
-  setenv(variable, (rest == nullptr || *rest == '\0' ? entry : entry + ":" + rest).c_str(), 1);
+bool is_first_rank() {
+  for (const char* variable : {"PMI_RANK", "PMIX_RANK", "SLURM_PROCID"}) {
+    if (const char* rank = std::getenv(variable)) return rank == std::string_view("0");
+  }
+  return true;
+}
+
+// A first guess: each process then checks it against the MPI that it has really loaded.
+startup::MpiAbi expected_mpi() {
+  const std::string choice = startup::setting("WAITSCOPE_MPI");
+  const bool is_open_mpi =
+      choice == "openmpi" || (choice != "mpich" && std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr);
+  return is_open_mpi ? startup::MpiAbi::kOpenMpi : startup::MpiAbi::kMpich;
+}
+
+void preload_libraries() {
+  const std::string directory = startup::preloadable_directory(library_directory()) + "/";
+  const std::string tool = directory + startup::tool_library_for(expected_mpi());
+  const std::string start = directory + startup::kStartLibrary;
+  for (const std::string& library : {tool, start}) {
+    if (access(library.c_str(), R_OK) != 0) throw_errno("cannot read " + library);
+  }
+  startup::preload(start);
+  startup::preload_tool(tool);
 }
 
 int become_program(RunRequest& request) {
   export_options(request);
-  const auto prefix = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
-  prepend("LD_PRELOAD", prefix / "lib/libwaitscope.so");
+  const std::string obstacle = obstacle_to_preloading(find_program(request.program[0]));
+  if (obstacle.empty()) {
+    preload_libraries();
+  } else if (is_first_rank()) {
+    log::warn("{} runs unmeasured, because {}.", request.program[0], obstacle);
+  }
 
   std::vector<char*> words;
   for (std::string& word : request.program) words.push_back(word.data());
