@@ -14,8 +14,8 @@ inline constexpr std::size_t kCacheLine = 64;
 // The team's first thread writes it, so it shares no cache line.
 struct JoinMailbox {
   std::array<char, kCacheLine> before;
-  Relaxed<Ticks> end;  // 0 until then.
-  Relaxed<Ticks> last_arrival;
+  Relaxed<Ticks> end;           // 0 until then.
+  Relaxed<Ticks> last_arrival;  // At a barrier: the worker's own until then, and then the team's.
   std::array<char, kCacheLine> after;
 };
 
@@ -25,7 +25,7 @@ struct alignas(kCacheLine) Team {
   Ticks fork;
   JoinMailbox** mailboxes;  // By thread number; each worker enters its own.
   std::uint32_t mailbox_count;
-  // Of even and odd barriers, since a thread may reach one before another has left the last.
+  // Of even and odd inner barriers, as a thread may reach one before another has left the last.
   std::array<Relaxed<Ticks>, 2> last_arrivals;
 };
 
@@ -37,6 +37,11 @@ struct Membership {
   std::uint32_t number;
   std::uint32_t size;
   std::uint32_t barriers_passed;
+  bool is_closing;  // It has reached the barrier that ends the region.
+  struct {
+    std::uint64_t site = ~std::uint64_t{0};
+    Node* node;
+  } latest_task;
 
   Relaxed<Ticks>& last_arrival() const { return team->last_arrivals[barriers_passed & 1]; }
 };

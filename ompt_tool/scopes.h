@@ -28,6 +28,7 @@ struct Scope {
   const void* key;  // A task's data; the address of a taskloop or of a loop that hands out chunks.
   Ticks own_start;  // Of a task or wait, on OpenMpThread::own_time.
 
+  bool is_task(const void* task) const { return kind == kTask && key == task; }
   bool is_wait() const { return kind >= kTaskWait; }
 };
 
@@ -41,19 +42,19 @@ class Scopes {
   void reset(record::Thread& thread);
 
   Scope& top() const { return *top_; }
+  Scope& below_top() const { return top_[-1]; }
   bool is_empty() const { return top_->kind == Scope::kOutside; }
 
-  // Makes room for the scopes that one event may open. False if the kernel gives no memory.
-  [[gnu::always_inline]] bool reserve() { return __builtin_expect(top_ < limit_, 1) || grow(); }
+  // For the scopes that one event may open. reserve() fails only if the kernel gives no memory.
+  bool has_room() const { return top_ < limit_; }
+  [[gnu::always_inline]] bool reserve() { return __builtin_expect(has_room(), 1) || grow(); }
 
-  [[gnu::always_inline]] Scope& open(Scope::Kind kind, Node& node, Ticks now) {
-    Scope& scope = *++top_;
-    scope.kind = kind;
-    scope.outer_depth = static_cast<std::uint32_t>(thread_->depth());
-    scope.node = &node;
-    scope.since = now;
-    thread_->enter(node, now);
-    return scope;
+  // Opening and closing are best done last in an event, where their rare cases are tail calls.
+  [[gnu::always_inline]] void open(Scope::Kind kind, Node& node, Ticks now,
+                                   const void* key = nullptr, Ticks own_start = 0) {
+    record::Thread& thread = *thread_;
+    *++top_ = {kind, static_cast<std::uint32_t>(thread.depth()), &node, now, key, own_start};
+    thread.enter(node, now);
   }
 
   [[gnu::always_inline]] void close(Ticks now, std::uint64_t visits = 1) {
@@ -70,9 +71,8 @@ class Scopes {
     return __builtin_expect(top_->kind == kind, 1) || search(kind, nullptr, now);
   }
 
-  [[gnu::always_inline]] bool unwind_to_task(const void* task, Ticks now) {
-    return __builtin_expect(top_->kind == Scope::kTask && top_->key == task, 1) ||
-           search(Scope::kTask, task, now);
+  bool unwind_to_task(const void* task, Ticks now) {
+    return top_->is_task(task) || search(Scope::kTask, task, now);
   }
 
   // Closes a scope whose end was never raised.

@@ -62,61 +62,99 @@ void on_task_create(ompt_data_t* creator, const ompt_frame_t*, ompt_data_t* task
   return self.thread->tree().at_site(*self.membership.node, kTask, site(word));
 }
 
-[[gnu::noinline]] void start(OpenMpThread& self, const ompt_data_t* prior, ompt_data_t& task) {
+[[gnu::always_inline]] inline void enter(OpenMpThread& self, ompt_data_t& task, Node& node,
+                                         Ticks now) {
+  task.value = (task.value ^ kIsReady) | kHasStarted;
+  self.scopes.open(Scope::kTask, node, now, &task, self.own_time(now));
+}
+
+[[gnu::noinline]] void start_anywhere(OpenMpThread& self, const ompt_data_t* prior,
+                                      ompt_data_t& task) {
   if (!self.scopes.reserve()) return;
   const Ticks now = clock::now();
   // The last piece of an untied task raises no end if an earlier piece's thread is slow to let go.
-  while (self.scopes.top().kind == Scope::kTask && self.scopes.top().key != prior && prior != &task)
-      [[unlikely]] {
+  while (self.scopes.top().kind == Scope::kTask && self.scopes.top().key != prior &&
+         prior != &task) {
     self.scopes.abandon(now);
   }
   if (self.scopes.top().is_wait()) charge_short_gap(self, now);
-  task.value = (task.value & ~kIsReady) | kHasStarted;
-  Scope& scope = self.scopes.open(Scope::kTask, node_of(self, task.value), now);
-  scope.key = &task;
-  scope.own_start = self.own_time(now);
+  Node& node = node_of(self, task.value);
+  self.membership.latest_task = {task.value & kSite, &node};
+  enter(self, task, node, now);
 }
 
-// Leaves the task on top, and gives its own time so far.
-[[gnu::always_inline]] inline Ticks leave(OpenMpThread& self, std::uint64_t word, Ticks now,
-                                          std::uint64_t visits) {
-  const Scope& scope = self.scopes.top();
-  const Ticks time = clock::elapsed(scope.own_start, self.own_time(now)) + earlier_time(word);
-  self.wind_back(scope, now);
+// The quick way is for a task that runs where it is created, like the one before it.
+[[gnu::always_inline]] inline void start(OpenMpThread& self, const ompt_data_t* prior,
+                                         ompt_data_t& task) {
+  const Scope& top = self.scopes.top();
+  const auto [site, node] = self.membership.latest_task;
+  if (site != (task.value & kSite) || top.is_wait() ||
+      (top.kind == Scope::kTask && top.key != prior) || !self.scopes.has_room() ||
+      clock::needs_slow_read.get()) [[unlikely]] {
+    return start_anywhere(self, prior, task);
+  }
+  enter(self, task, *node, clock::read_cycle_counter());
+}
+
+// Of the task on top, so far.
+[[gnu::always_inline]] inline Ticks size_of(const OpenMpThread& self, std::uint64_t word,
+                                            Ticks now) {
+  const Ticks piece = clock::elapsed(self.scopes.top().own_start, self.own_time(now));
+  return __builtin_expect(word >> kTimeShift == 0, 1) ? piece : piece + earlier_time(word);
+}
+
+[[gnu::always_inline]] inline void leave(OpenMpThread& self, Ticks now, std::uint64_t visits) {
+  self.wind_back(self.scopes.top(), now);
+  Scope& outer = self.scopes.below_top();
+  if (outer.is_wait()) [[unlikely]] {
+    resume_wait(self, outer, now);
+  }
   self.scopes.close(now, visits);
-  if (self.scopes.top().is_wait()) resume_wait(self, now);
-  return time;
 }
 
 [[gnu::always_inline]] inline void count_size(const Node& node, Ticks time) {
   const std::uint64_t nanoseconds =
       time * constants.scaled_nanoseconds_per_tick >> Constants::kScaleShift;
-  const std::uint64_t index = std::bit_width(nanoseconds | 1) - 1;
-  node.details[std::min<std::uint64_t>(index, names::kTaskSizeCount - 1)].add(1);
+  // The processor foresees a branch, but would hold up the next task for an address that depends
+  // on the clock.
+  if (nanoseconds < std::uint64_t{2} << names::kFirstTaskSize) [[likely]] {
+    return node.details[names::kFirstTaskSize].add(1);
+  }
+  const unsigned index = std::bit_width(nanoseconds) - 1;
+  node.details[std::min(index, names::kTaskSizeCount - 1)].add(1);
 }
 
 [[gnu::noinline]] void suspend(OpenMpThread& self, ompt_data_t& task) {
   const Ticks now = clock::now();
   if (!self.scopes.unwind_to_task(&task, now)) return self.odd_events.add(1);
-  task.value = with_earlier_time(task.value, leave(self, task.value, now, 0)) | kIsReady;
+  task.value = with_earlier_time(task.value, size_of(self, task.value, now)) | kIsReady;
+  leave(self, now, 0);
 }
 
-// It was cancelled before it started, or another thread ran its last piece.
-[[gnu::noinline]] void finish_elsewhere(const OpenMpThread& self, std::uint64_t word) {
-  if ((word & kHasStarted) == 0 || !is_counting()) return;
-  Node& node = node_of(self, word);
-  node.visits.add(1);
-  count_size(node, earlier_time(word));
-}
-
-[[gnu::noinline]] void finish(OpenMpThread& self, const ompt_data_t& task) {
+[[gnu::noinline]] void finish_slowly(OpenMpThread& self, const ompt_data_t& task) {
   const Ticks now = clock::now();
   const std::uint64_t word = task.value;
-  if (!self.scopes.unwind_to_task(&task, now)) return finish_elsewhere(self, word);
-  const Node& node = *self.scopes.top().node;
-  const bool is_programs = (word & kIsInternal) == 0;
-  const Ticks time = leave(self, word, now, is_programs ? 1 : 0);
-  if (is_programs && is_counting()) count_size(node, time);
+  const bool is_counted = (word & (kHasStarted | kIsInternal)) == kHasStarted && is_counting();
+  if (self.scopes.unwind_to_task(&task, now)) {
+    if (is_counted) count_size(*self.scopes.top().node, size_of(self, word, now));
+    leave(self, now, (word & kIsInternal) == 0 ? 1 : 0);
+  } else if (is_counted) {
+    // Another thread ran its last piece. One that was cancelled before it started is no visit.
+    Node& node = node_of(self, word);
+    node.visits.add(1);
+    count_size(node, earlier_time(word));
+  }
+}
+
+[[gnu::always_inline]] inline void finish(OpenMpThread& self, const ompt_data_t& task) {
+  const std::uint64_t word = task.value;
+  if (!self.scopes.top().is_task(&task) || (word & kIsInternal) != 0 ||
+      clock::needs_slow_read.get()) [[unlikely]] {
+    return finish_slowly(self, task);
+  }
+  const Ticks now = clock::read_cycle_counter();
+  count_size(*self.scopes.top().node, size_of(self, word, now));
+  leave(self, now, 1);
 }
 
 [[gnu::noinline]] void end_wait_for_dependences(OpenMpThread& self) {

@@ -87,8 +87,7 @@ Fork* next_fork(OpenMpThread& self, std::uint32_t most_threads) {
   return fork;
 }
 
-bool is_internal_region(OpenMpThread& self, const void* address) {
-  if (is_in_program(address)) return false;
+[[gnu::noinline]] bool is_internal_region(OpenMpThread& self, const void* address) {
   if (self.scopes.is_empty() && address != nullptr) {
     // The team that runs deferred target tasks, started by a thread of the runtime's own.
     self.is_hidden_helper = self.thread->role.get() != ThreadRole::kPrimary;
@@ -104,13 +103,13 @@ void on_parallel_begin(ompt_data_t*, const ompt_frame_t*, ompt_data_t* parallel,
                        int flags, const void* address) {
   OpenMpThread* self = current();
   if (self == nullptr) return;
-  Fork* fork = self->scopes.reserve() ? next_fork(*self, requested) : nullptr;
+  Fork* fork = self->scopes.reserve() ? next_fork(*self, std::max(requested, 1U)) : nullptr;
   if (fork == nullptr) [[unlikely]] {
     record::thread_binding = {.is_excluded = true};
     return runtime::warning("thread-lost", "A thread is not measured, for lack of memory.");
   }
   fork->body_is_called_by_program = (flags & ompt_parallel_invoker_program) != 0;
-  fork->is_internal = is_internal_region(*self, address);
+  fork->is_internal = !is_in_program(address) && is_internal_region(*self, address);
   self->fork = fork;
   if (fork->is_internal) return;
 
@@ -124,9 +123,9 @@ void on_parallel_begin(ompt_data_t*, const ompt_frame_t*, ompt_data_t* parallel,
   self->thread->enter(self->child(kRuntime), now);
 }
 
-void begin_as_first_thread(OpenMpThread& self, Fork& fork, std::uint32_t size) {
+[[gnu::noinline]] void begin_as_first_thread(OpenMpThread& self, Fork& fork, std::uint32_t size) {
   if (fork.is_internal) return;
-  self.thread->leave(clock::now(), 0);
+  const Ticks now = clock::now();
   Node& node = *self.scopes.top().node;
   fork.outer_membership = self.membership;
   self.membership = {&node, &node.details[kTasksCreated], size > 1 ? &fork.team : nullptr, 0, size};
@@ -135,29 +134,52 @@ void begin_as_first_thread(OpenMpThread& self, Fork& fork, std::uint32_t size) {
     count_workers(self, fork);
     if (fork.body_is_called_by_program) self.runs_gcc_code.set(true);
   }
-  if (!is_counting()) return;
-  node.details[kForks].add(1);
-  node.details[kLargestTeam].raise_to(size);
+  if (is_counting()) {
+    node.details[kForks].add(1);
+    node.details[kLargestTeam].raise_to(size);
+  }
+  self.thread->leave(now, 0);
 }
 
-void end_as_first_thread(OpenMpThread& self, const Fork& fork) {
-  if (fork.is_internal) return;
-  const Ticks now = clock::now();
-  const Ticks last_arrival = fork.workers > 0 ? self.membership.last_arrival().get() : 0;
-  for (std::uint32_t number = 1; number <= fork.workers && number < fork.team.mailbox_count;
-       ++number) {
-    if (JoinMailbox* mailbox = fork.team.mailboxes[number]) {
-      mailbox->last_arrival.set(last_arrival);
-      mailbox->end.publish(now);
-    }
+// Gives the last arrival at the closing barrier, which is on top.
+Ticks post_end(const OpenMpThread& self, const Fork& fork, Ticks now) {
+  const auto mailboxes = std::span(fork.team.mailboxes, fork.team.mailbox_count)
+                             .subspan(1, std::min(fork.workers, fork.team.mailbox_count - 1));
+  Ticks last_arrival = self.scopes.top().since;
+  for (const JoinMailbox* mailbox : mailboxes) {
+    if (mailbox != nullptr) last_arrival = std::max(last_arrival, mailbox->last_arrival.get());
   }
-  if (fork.workers > 0) {
-    uncount_workers(self, fork);
-    if (self.scopes.unwind_to(Scope::kBarrier, now)) end_barrier(self, last_arrival, now);
+  for (JoinMailbox* mailbox : mailboxes) {
+    if (mailbox == nullptr) continue;
+    mailbox->last_arrival.set(last_arrival);
+    mailbox->end.publish(now);
   }
+  return last_arrival;
+}
+
+[[gnu::noinline]] void join_workers(OpenMpThread& self, const Fork& fork, Ticks now) {
+  const bool is_at_barrier = self.scopes.unwind_to(Scope::kBarrier, now);
+  const Ticks last_arrival = post_end(self, fork, now);
+  uncount_workers(self, fork);
+  if (is_at_barrier) end_barrier(self, last_arrival, now);
+  self.membership = fork.outer_membership;
   self.scopes.unwind_to(Scope::kRegion, now);
   self.thread->enter(self.child(kRuntime), now);
+}
+
+[[gnu::noinline]] void end_as_first_thread(OpenMpThread& self, const Fork& fork) {
+  if (fork.is_internal) return;
+  const Ticks now = clock::now();
+  if (fork.workers > 0) return join_workers(self, fork, now);
+  // With nobody to join, what remains is too short to be worth a reading of the clock.
   self.membership = fork.outer_membership;
+  if (self.scopes.unwind_to(Scope::kRegion, now)) self.scopes.close(now);
+}
+
+[[gnu::noinline]] void end_join(OpenMpThread& self) {
+  const Ticks now = clock::now();
+  self.thread->leave(now, 0);
+  self.scopes.close(now);
 }
 
 void on_parallel_end(ompt_data_t*, ompt_data_t*, int, const void*) {
@@ -166,10 +188,7 @@ void on_parallel_end(ompt_data_t*, ompt_data_t*, int, const void*) {
   const Fork* fork = self->fork;
   if (fork == nullptr) return self->odd_events.add(1);
   self->fork = fork->outer;
-  if (fork->is_internal) return;
-  const Ticks now = clock::now();
-  self->thread->leave(now, 0);
-  self->scopes.close(now);
+  if (!fork->is_internal && fork->workers > 0) end_join(*self);
 }
 
 void end_as_worker(OpenMpThread& self) {
@@ -193,14 +212,8 @@ void begin_as_worker(OpenMpThread& self, Team& team, std::uint32_t number, std::
   self.membership = {&node, &node.details[kTasksCreated], &team, number, size};
 }
 
-void on_implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t* parallel, ompt_data_t*,
-                      unsigned size, unsigned number, int flags) {
-  OpenMpThread* self = current();
-  if (self != nullptr && self->fork != nullptr) {
-    if (endpoint == ompt_scope_end) return end_as_first_thread(*self, *self->fork);
-    return begin_as_first_thread(*self, *self->fork, size);
-  }
-  if (endpoint == ompt_scope_end || parallel == nullptr || number == 0) return;
+[[gnu::noinline]] void change_team(OpenMpThread* self, const ompt_data_t* parallel, unsigned size,
+                                   unsigned number, int flags) {
   auto* team = static_cast<Team*>(parallel->ptr);
   if (team != nullptr && number < team->mailbox_count) {
     JoinMailbox* mailbox = self == nullptr ? nullptr : &self->mailbox;
@@ -210,6 +223,18 @@ void on_implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t* parallel, omp
   end_as_worker(*self);
   self->is_hidden_helper = team == nullptr && (flags & ompt_task_initial) == 0;
   if (team != nullptr) begin_as_worker(*self, *team, number, size);
+}
+
+void on_implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t* parallel, ompt_data_t*,
+                      unsigned size, unsigned number, int flags) {
+  OpenMpThread* self = current();
+  if (self != nullptr && self->fork != nullptr) {
+    if (endpoint == ompt_scope_end) return end_as_first_thread(*self, *self->fork);
+    return begin_as_first_thread(*self, *self->fork, size);
+  }
+  if (endpoint == ompt_scope_begin && parallel != nullptr && number != 0) {
+    change_team(self, parallel, size, number, flags);
+  }
 }
 
 void on_thread_begin(ompt_thread_t type, ompt_data_t*) {

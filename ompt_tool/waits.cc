@@ -9,6 +9,7 @@ namespace {
                                                  const void* address, const void* frame) {
   if (self.is_hidden_helper && self.scopes.is_empty()) return;
   const Ticks now = clock::now();
+  self.membership.is_closing = closes_region;
   note_arrival(self, now, constants.arrival_spacing);
   for (Scope::Kind kind = self.scopes.top().kind;
        kind == Scope::kWorksharing || kind == Scope::kLock || kind == Scope::kLockWait;
@@ -23,10 +24,12 @@ namespace {
 void on_wait(ompt_sync_region_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t* parallel,
              ompt_data_t*, const void* address) {
   const bool is_for_tasks = kind == ompt_sync_region_taskwait || kind == ompt_sync_region_taskgroup;
-  // The end of a closing barrier reaches workers at any time up to the next fork. See teams.cc.
-  if (!is_for_tasks && endpoint == ompt_scope_end && parallel == nullptr) return;
   OpenMpThread* self = current_with_room();
   if (self == nullptr) return;
+  // The end of a closing barrier reaches workers at any time up to the next fork. See teams.cc.
+  if (!is_for_tasks && endpoint == ompt_scope_end && parallel == nullptr) {
+    return __builtin_prefetch(&self->mailbox.end, 1);
+  }
   const void* frame = __builtin_frame_address(0);
 
   if (is_for_tasks) {

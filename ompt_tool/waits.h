@@ -7,17 +7,18 @@
 // Splits the time at barriers and taskwaits into waiting for others and the runtime's own work.
 namespace waitscope::ompt {
 
-// All threads write the same word, so near arrivals only read it.
-[[gnu::always_inline]] inline void note_arrival(const OpenMpThread& self, Ticks now,
-                                                Ticks spacing) {
+[[gnu::always_inline]] inline void note_arrival(OpenMpThread& self, Ticks now, Ticks spacing) {
   if (self.membership.team == nullptr) return;
+  self.mailbox.last_arrival.set(now);
+  if (self.membership.is_closing) return;
+  // All threads share this word, so near arrivals only read it.
   Relaxed<Ticks>& last = self.membership.last_arrival();
   if (now > last.get() + spacing) last.set(now);
 }
 
 [[gnu::always_inline]] inline void begin_wait(OpenMpThread& self, Scope::Kind kind, Node& node,
                                               Ticks now) {
-  self.scopes.open(kind, node, now).own_start = self.own_time(now);
+  self.scopes.open(kind, node, now, nullptr, self.own_time(now));
 }
 
 // The wait on top is over, or has found a task.
@@ -26,9 +27,8 @@ namespace waitscope::ompt {
   if (now - since < constants.short_gap) self.charge(kRuntime, since, now);
 }
 
-// A task has ended that ran at the wait on top.
-[[gnu::always_inline]] inline void resume_wait(const OpenMpThread& self, Ticks now) {
-  Scope& wait = self.scopes.top();
+// A task has ended that ran at this wait.
+[[gnu::always_inline]] inline void resume_wait(OpenMpThread& self, Scope& wait, Ticks now) {
   wait.since = now;
   if (wait.kind == Scope::kBarrier) note_arrival(self, now, 2 * constants.short_gap);
 }

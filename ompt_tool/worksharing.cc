@@ -43,25 +43,32 @@ void count_loop(const Membership& membership, const Node& node, ompt_work_t type
 }
 
 // An end may have no beginning, as when a cancelled loop was closed at its barrier.
-[[gnu::always_inline]] inline void end_work(OpenMpThread& self, Scope::Kind kind) {
+[[gnu::noinline]] void end_work(OpenMpThread& self, Scope::Kind kind) {
   const Ticks now = clock::now();
   if (self.scopes.unwind_to(kind, now)) self.scopes.close(now);
 }
 
-void on_work(ompt_work_t type, ompt_scope_endpoint_t endpoint, ompt_data_t*, ompt_data_t*,
-             std::uint64_t count, const void* address) {
-  OpenMpThread* self = current_with_room();
-  if (self == nullptr) return;
+[[gnu::noinline]] void begin_work(OpenMpThread& self, ompt_work_t type, std::uint64_t count,
+                                  const void* address) {
+  if (!self.scopes.reserve()) return;
   const Scope::Kind kind = scope_kind_of(type);
-  if (endpoint == ompt_scope_end) return end_work(*self, kind);
-  if (kind == Scope::kWorksharing && self->scopes.top().kind == kind) end_work(*self, kind);
+  if (kind == Scope::kWorksharing && self.scopes.top().kind == kind) end_work(self, kind);
   const Region* region = region_of(type);
   if (region == nullptr) return;
-  Node& node = self->node_at(*region, address, __builtin_frame_address(0));
-  if (is_counting()) count_loop(self->membership, node, type, count);
+  const Ticks now = clock::now();
+  Node& node = self.node_at(*region, address, __builtin_frame_address(0));
+  if (is_counting()) count_loop(self.membership, node, type, count);
   const bool hands_out_chunks = type == ompt_work_loop_dynamic || type == ompt_work_loop_guided;
-  self->scopes.open(kind, node, clock::now()).key =
-      type == ompt_work_taskloop || hands_out_chunks ? address : nullptr;
+  self.scopes.open(kind, node, now,
+                   type == ompt_work_taskloop || hands_out_chunks ? address : nullptr);
+}
+
+void on_work(ompt_work_t type, ompt_scope_endpoint_t endpoint, ompt_data_t*, ompt_data_t*,
+             std::uint64_t count, const void* address) {
+  OpenMpThread* self = current();
+  if (self == nullptr) return;
+  if (endpoint == ompt_scope_end) return end_work(*self, scope_kind_of(type));
+  begin_work(*self, type, count, address);
 }
 
 void on_dispatch(ompt_data_t*, ompt_data_t*, ompt_dispatch_t kind, ompt_data_t) {
@@ -78,7 +85,7 @@ void on_masked(ompt_scope_endpoint_t endpoint, ompt_data_t*, ompt_data_t*, const
   if (self == nullptr || self->is_hidden_helper) return;
   if (endpoint == ompt_scope_end) return end_work(*self, Scope::kOtherWork);
   Node& node = self->node_at(kMasked, address, __builtin_frame_address(0));
-  self->scopes.open(Scope::kOtherWork, node, clock::now()).key = nullptr;
+  self->scopes.open(Scope::kOtherWork, node, clock::now());
 }
 
 }  // namespace

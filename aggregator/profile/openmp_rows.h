@@ -18,8 +18,8 @@
 //     omp lock                kOmpLock, as is omp test lock. Locks need not nest, so a visit is
 //       omp lock wait         only the wait, and holding is in kHoldTime alone.
 //
-// Creating tasks and handing out chunks raise no timed event, so they lie in the self time of the
-// region that does it. Samples taken inside the runtime tell their share.
+// Creating tasks, handing out chunks and ending a team of one are not timed, so they lie in the
+// self time of the region around them. Samples taken inside the runtime tell their share.
 namespace waitscope::profile::openmp {
 
 inline constexpr const char* kParallel = "omp parallel";
@@ -44,8 +44,10 @@ inline constexpr const char* kChunks = "chunks";          // That this thread as
 inline constexpr std::array kScheduleNames = {"static", "dynamic", "guided", "other"};
 
 // Of omp task: tasks by their own time, without waits and the tasks that ran inside them. Index i
-// holds those of at least 2^i and under 2^(i+1) nanoseconds; the last one has no upper end.
+// holds those of at least 2^i and under 2^(i+1) nanoseconds. The first in use has no lower
+// end, and the last no upper end.
 inline constexpr const char* kTaskSizes = "task sizes";
+inline constexpr std::uint32_t kFirstTaskSize = 6;
 inline constexpr std::uint32_t kTaskSizeCount = 36;
 
 // Of every kOmpLock.
