@@ -1,7 +1,7 @@
 #pragma once
 
-#include "aggregator/record/tool_scope.h"
 #include "runtime/source.h"
+#include "runtime/tool_work.h"
 #include "support/contain.h"
 
 namespace waitscope::runtime {
@@ -9,7 +9,7 @@ namespace waitscope::runtime {
 // Says whether the step ended well for all of them.
 template <typename Step, typename... Args>
 bool for_each_source(Step Source::* step, Args&... args) noexcept {
-  const record::ToolScope scope;
+  const ToolWork work;
   bool all_well = true;
   for (const Source* source : sources()) {
     if (source->*step != nullptr)

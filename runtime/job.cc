@@ -35,7 +35,7 @@ template <typename Step>
 void with_run(const char* doing, Step step) noexcept {
   Run* run = active_run();
   if (run == nullptr) return;
-  const record::ToolScope scope;
+  const ToolWork work;
   const std::scoped_lock lock(run->mutex);
   const SpareDescriptors spare;
   contain(doing, [&] { step(*run); });
@@ -100,7 +100,7 @@ template <typename Step>
 void with_run_unless_stuck(Step step) noexcept {
   Run* run = active_run();
   if (run == nullptr || record::thread_binding.is_in_tool) return;
-  const record::ToolScope scope;
+  const ToolWork work;
   const std::unique_lock lock(run->mutex, std::chrono::seconds(10));
   const SpareDescriptors spare;
   if (lock && !run->has_ended) contain("ending the run", [&] { step(*run); });

@@ -66,7 +66,7 @@ void start_run() {
 
 void start() {
   {
-    const record::ToolScope scope;
+    const ToolWork work;
     clock::start();
     contain("starting", start_run);
   }

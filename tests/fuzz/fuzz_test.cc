@@ -25,7 +25,7 @@ void fuzz(const std::string& reader, const std::vector<std::string>& seeds) {
           seconds > 0 ? fmt::format("-max_total_time={}", seconds) : "-runs=2000"),
       directory, seconds + 120);
   BOOST_TEST(outcome.status == 0, outcome.err);
-  BOOST_TEST_MESSAGE(reader << ": " << outcome.err.substr(outcome.err.rfind('#')));
+  BOOST_TEST_MESSAGE(reader << ": " << outcome.err.substr(outcome.err.rfind("\n#")));
 }
 
 const std::string& real_profile_path() {

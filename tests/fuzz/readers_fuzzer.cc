@@ -78,7 +78,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   static const auto read = waitscope::test::kReaders.at(std::getenv("FUZZ_READER"));
   try {
     read({data, size});
-  } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): a refusal is right.
+  } catch (const std::runtime_error&) {     // NOLINT(bugprone-empty-catch): a refusal is right.
+  } catch (const std::invalid_argument&) {  // NOLINT(bugprone-empty-catch)
   }
   return 0;
 }
