@@ -6,6 +6,7 @@
 #include "aggregator/profile/profile.h"
 #include "reports/analysis/code.h"
 #include "reports/analysis/communication.h"
+#include "reports/analysis/diagnosis/finding.h"
 #include "reports/analysis/efficiency.h"
 #include "reports/analysis/hotspots.h"
 #include "reports/analysis/path.h"
@@ -26,9 +27,11 @@ struct UserRegion {
 struct Analysis {
   RunFacts run;
   TimeAccount time;
+  std::array<Spread, kTimeClasses.size()> time_by_rank;
   Efficiency efficiency;
   std::string verdict;  // One sentence.
   std::vector<UserRegion> user_regions;
+  Diagnosis diagnosis;
 
   Code code;
   std::vector<Region> regions;  // In no order; those with no visits and no time are not shown.
@@ -44,7 +47,14 @@ struct Analysis {
   std::vector<NamedValue> counters;  // The job's totals.
 
   const std::string& name_of(const Path& path) const;
+  // The names from the root's child down to the path itself.
+  std::vector<std::string_view> frames_of(Index path) const;
+  // The regions that were entered, longest first.
+  std::vector<Index> regions_by_time() const;
 };
+
+// The functions that a lane computed in, by their self time, largest first.
+std::vector<Call> hottest_functions(const Analysis& analysis, const Lane& lane);
 
 // Unpacks one rank at a time. Throws profile::FormatError if the profile makes no sense.
 Analysis analyse(const profile::Profile& profile);

@@ -6,6 +6,8 @@
 
 namespace waitscope::analysis {
 
+inline constexpr const char* kOffProcessorName = "[off the processor]";
+
 struct Call {
   Index function = kNone;
   double time_s = 0;  // Compute in the callee, and below it, on this caller's behalf.
@@ -35,6 +37,7 @@ struct LineTime {
 struct Hotspots {
   std::uint64_t samples = 0;
   std::uint64_t cut_samples = 0;
+  double compute_s = 0;  // The functions' self times and the two below.
   double off_processor_s = 0;
   double unplaced_s = 0;  // Compute on threads that gave no sample outside their regions.
   std::vector<Hotspot> functions;

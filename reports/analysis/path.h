@@ -10,6 +10,7 @@ enum class PathKind : std::uint8_t {
   kFunction,  // Seen on a stack; with a region too if it is instrumented.
   kRegion,
   kOffProcessor,  // The parent's compute time that was spent asleep or pushed aside.
+  kRuntime,  // Time in MPI, OpenMP or the tool outside their regions; `function` is only a label.
 };
 
 // A node of the one call tree, which joins the exact paths of regions and the sampled ones. It

@@ -16,6 +16,7 @@ struct Measure {
   double self_s = 0;
   double account_s = 0;  // The part of self_s inside the time account.
   double wait_s = 0;     // The part of account_s that an MPI call spent waiting.
+  double runtime_s = 0;  // The part of account_s that samples show to be OpenMP's overhead.
   double shortest_s = 0;
   double longest_s = 0;
   std::uint64_t bytes_sent = 0;
@@ -27,10 +28,14 @@ struct ThreadData {
   std::vector<Measure> measures;  // Sorted by node.
 
   const Measure* find(Index node) const;
+  // An OpenMP worker outside every region is not part of the call tree.
+  bool is_idle_in(Index node) const {
+    return node == 0 && row.role == profile::ThreadRole::kOpenMpWorker;
+  }
 };
 
 // One rank, unpacked. The wait for the last rank to reach MPI_Finalize is in the primary thread's
-// measure of Catalog::finalize_node(), with its wait_s set.
+// measure of that call, with its wait_s set.
 struct RankData {
   RankData(const profile::PackedRank& packed, const Catalog& catalog, double last_arrival_s);
 
@@ -41,8 +46,13 @@ struct RankData {
   double finalize_wait_s = 0;
   std::vector<ThreadData> threads;  // By number.
 
+  std::vector<profile::DetailRow> details;
+
   // Null if there is none.
   const ThreadData* find_thread(std::uint32_t number) const;
 };
+
+// The time that a measure spent waiting for another thread or rank.
+double waiting_s(const Node& node, const Measure& measure);
 
 }  // namespace waitscope::analysis

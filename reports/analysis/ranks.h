@@ -42,6 +42,8 @@ struct LineCell {
 
 // Thread-seconds by profile::Activity.
 using TimelineBin = std::array<float, profile::kActivityCount>;
+inline constexpr std::array<const char*, profile::kActivityCount> kActivityKeys = {
+    "compute_s", "mpi_s", "omp_wait_s", "omp_overhead_s", "lock_s", "io_s", "idle_s"};
 
 // The threads with one number in a group of ranks, summed. Lanes add up to the job. Past a limit
 // that falls as groups grow in number, the last lane holds all further threads.

@@ -28,6 +28,13 @@ struct NamedValue {
   double value = 0;
 };
 
+// A region on the threads with one number, summed over the ranks.
+struct ThreadShare {
+  std::uint64_t visits = 0;
+  double time_s = 0;
+  double nested_wait_s = 0;
+};
+
 // One region at one source site, over all its paths and all threads that were in it. Unlike the
 // time account, it includes start-up.
 struct Region {
@@ -39,8 +46,9 @@ struct Region {
   std::uint64_t visits = 0;
   double time_s = 0;  // With nested regions; recursion counts once.
   double self_s = 0;
-  double wait_s = 0;      // Part of self_s.
-  double overhead_s = 0;  // Part of self_s: the OpenMP runtime's own work.
+  double wait_s = 0;         // Part of self_s.
+  double nested_wait_s = 0;  // Part of time_s: its own waiting and that of nested regions.
+  double overhead_s = 0;     // Part of self_s: the OpenMP runtime's own work.
   double shortest_visit_s = 0;
   double longest_visit_s = 0;
   std::uint64_t bytes_sent = 0;
@@ -48,9 +56,14 @@ struct Region {
   std::uint32_t ranks = 0;  // That entered it.
   Spread time_by_rank;
   Spread wait_by_rank;
+  std::vector<ThreadShare> threads;  // Of OpenMP regions; the last also holds all past it.
   std::vector<Detail> details;       // By metric, then index.
   std::vector<NamedValue> counters;  // With nested regions.
   std::vector<NamedValue> derived;   // From the counters, such as "ipc".
+
+  bool was_entered() const { return visits > 0 || time_s > 0; }
+  // Empty if the region has no such detail.
+  std::optional<std::uint64_t> detail_sum(std::string_view metric) const;
 };
 
 }  // namespace waitscope::analysis

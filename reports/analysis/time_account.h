@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "aggregator/profile/region_kind.h"
+
 namespace waitscope::analysis {
 
 enum class TimeClass : std::uint8_t {
@@ -33,6 +35,14 @@ inline constexpr std::array<TimeClassName, 8> kTimeClasses = {{
     {TimeClass::kLock, "lock_s", "Locks and joins"},
     {TimeClass::kIo, "io_s", "I/O"},
 }};
+
+// The class of a region's self time. An MPI call's waiting is still to be taken out of it.
+constexpr TimeClass time_class_of(profile::RegionKind kind) {
+  using enum TimeClass;
+  constexpr std::array<TimeClass, profile::kActivityCount> kByActivity = {
+      kCompute, kMpiTransfer, kOmpImbalance, kOmpOverhead, kLock, kIo, kOmpSerial};
+  return kByActivity[static_cast<std::size_t>(activity_of(kind))];
+}
 
 // Every second of capacity, in exactly one class.
 struct TimeAccount {

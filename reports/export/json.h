@@ -8,7 +8,7 @@ namespace waitscope::exports {
 
 enum class JsonDetail {
   kWhole,
-  kBounded,  // Without "ranks", "groups", "paths", "messages" and "timeline", which grow.
+  kBounded,  // Without "ranks", "threads", "paths" and "messages", and with long lists cut.
 };
 
 // One object, as docs/json.md describes it.

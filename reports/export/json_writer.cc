@@ -30,6 +30,12 @@ void JsonWriter::value(double number) {
   literal({room, end});
 }
 
+void JsonWriter::value(float number) {
+  if (!std::isfinite(number)) return value(std::nullopt);
+  char room[32];
+  literal({room, std::to_chars(room, room + sizeof room, number).ptr});
+}
+
 JsonWriter& JsonWriter::key(std::string_view name) {
   value(name);
   text_ += ':';

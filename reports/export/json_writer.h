@@ -14,6 +14,7 @@ class JsonWriter {
   void value(std::string_view text);
   void value(const char* text) { value(std::string_view(text)); }
   void value(double number);
+  void value(float number);
   void value(bool truth) { literal(truth ? "true" : "false"); }
   void value(std::nullopt_t) { literal("null"); }
   void value(std::integral auto number) { literal(std::to_string(number)); }
@@ -54,6 +55,14 @@ class JsonWriter {
     array([&] {
       for (const auto& item : items) object([&] { write_fields(item); });
     });
+  }
+
+  // These two write null for what was not measured.
+  void object_if(bool is_measured, std::string_view name, auto write_fields) {
+    is_measured ? key(name).object(write_fields) : field(name, std::nullopt);
+  }
+  void objects_if(bool is_measured, std::string_view name, const auto& items, auto write_fields) {
+    is_measured ? key(name).objects(items, write_fields) : field(name, std::nullopt);
   }
 
   std::string take() { return std::move(text_); }

@@ -5,19 +5,20 @@
 #include <string_view>
 #include <vector>
 
-#include "reports/analysis/figure.h"
+#include "reports/analysis/quantities.h"
 
 // The pieces that text reports are made of.
 namespace waitscope::text {
+
+using analysis::bytes_text;
+using analysis::count_text;
+using analysis::duration_text;
+using analysis::percent_text;
 
 inline constexpr std::size_t kPageWidth = 100;
 
 // A number of seconds for a column, with no unit; "-" if it was not measured.
 std::string seconds_text(analysis::Figure seconds);
-std::string percent_text(analysis::Figure share);  // "12.5%" for 0.125.
-std::string duration_text(double seconds);         // "4.1 s", "32 ms", "1.5 us".
-std::string count_text(std::uint64_t count);       // "1,234,567".
-std::string bytes_text(double bytes);              // "1.5 MB".
 
 // A title with a line under it and a blank line above.
 std::string heading(std::string_view title);
@@ -28,6 +29,9 @@ std::string wrapped(std::string_view prefix, std::string_view text);
 
 // Cuts the text, with "...", to at most `width` characters.
 std::string clipped(std::string_view text, std::size_t width);
+
+// "    ... and 12 more\n", or nothing if all were shown.
+std::string rest_note(std::size_t shown, std::size_t all);
 
 // Aligned columns. A title that begins with '<' is that of a column aligned left; the others are
 // aligned right. A column whose cells are all empty is left out.

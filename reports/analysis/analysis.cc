@@ -1,0 +1,148 @@
+#include "reports/analysis/analysis.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "aggregator/profile/run_rows.h"
+#include "reports/analysis/accounting.h"
+#include "reports/analysis/diagnosis/diagnoser.h"
+#include "reports/analysis/lanes.h"
+#include "reports/analysis/names.h"
+#include "reports/analysis/path_totals.h"
+#include "reports/analysis/region_totals.h"
+#include "reports/analysis/run_reading.h"
+#include "reports/analysis/sample_shares.h"
+#include "reports/analysis/timeline.h"
+#include "reports/analysis/traffic_totals.h"
+
+namespace waitscope::analysis {
+namespace {
+
+constexpr std::size_t kMostUserRegionsInLanes = 256;
+
+// Sums the ranks' time accounts, for the job and for each user region.
+class AccountTotals {
+ public:
+  explicit AccountTotals(Analysis& analysis)
+      : analysis_(analysis), user_mpi_shares_(analysis.user_regions.size(), 1) {}
+
+  void add(const RankData& data, const RankAccounts& accounts, std::vector<Lane>& lanes) {
+    Rank& rank = add_rank(data);
+    rank.threads = accounts.thread_count;
+    analysis_.run.threads += rank.threads;
+    for (std::size_t i = 0; i < lanes.size(); ++i) rank.time += lanes[i].time = accounts.whole[i];
+    add_account(analysis_.time, mpi_share_, rank.time);
+    for (const auto& [region, threads] : accounts.user_regions) {
+      TimeAccount time;
+      for (std::size_t i = 0; i < lanes.size(); ++i) {
+        time += threads[i];
+        if (region >= kMostUserRegionsInLanes) continue;
+        lanes[i].user_regions.resize(region + 1);
+        lanes[i].user_regions[region] = threads[i];
+      }
+      add_account(analysis_.user_regions[region].time, user_mpi_shares_[region], time);
+    }
+  }
+
+  void finish() {
+    const Measured& measured = analysis_.run.measured;
+    analysis_.efficiency = efficiency_of(analysis_.time, mpi_share_, measured);
+    for (std::size_t i = 0; i < kTimeClasses.size(); ++i) {
+      SpreadMeter meter;
+      for (const Rank& rank : analysis_.ranks) meter.add(rank.rank, rank.time.classes[i]);
+      analysis_.time_by_rank[i] = meter.over(analysis_.ranks.size());
+    }
+    for (std::size_t i = 0; i < user_mpi_shares_.size(); ++i) {
+      UserRegion& region = analysis_.user_regions[i];
+      region.efficiency = efficiency_of(region.time, user_mpi_shares_[i], measured);
+    }
+  }
+
+ private:
+  static void add_account(TimeAccount& total, double& least_mpi_share, const TimeAccount& time) {
+    total += time;
+    if (time.total_s() > 0)
+      least_mpi_share = std::min(least_mpi_share, time.mpi_s() / time.total_s());
+  }
+
+  Rank& add_rank(const RankData& data) {
+    RunFacts& run = analysis_.run;
+    run.wall_s = std::max(run.wall_s, data.window_s + data.finalize_wait_s);
+    run.paused_s = std::max(run.paused_s, seconds(data.row.account_paused_ns));
+    run.startup_s = std::max(run.startup_s, seconds(data.row.account_begin_ns));
+    const auto [host, is_new] = hosts_.try_emplace(data.row.host, run.hosts.size());
+    if (is_new) run.hosts.push_back(plain_text(data.row.host));
+    return analysis_.ranks.emplace_back(Rank{.rank = data.rank,
+                                             .host = host->second,
+                                             .finished = data.row.finished,
+                                             .wall_s = data.window_s,
+                                             .finalize_wait_s = data.finalize_wait_s,
+                                             .peak_resident_bytes = data.row.peak_resident_bytes,
+                                             .tool_bytes = data.row.tool_bytes});
+  }
+
+  Analysis& analysis_;
+  double mpi_share_ = 1;
+  std::vector<double> user_mpi_shares_;
+  std::unordered_map<std::string, Index> hosts_;
+};
+
+}  // namespace
+
+const std::string& Analysis::name_of(const Path& path) const {
+  static const std::string kOffProcessor = kOffProcessorName;
+  if (path.kind == PathKind::kOffProcessor) return kOffProcessor;
+  return path.region != kNone ? regions[path.region].name : code.function_name(path.function);
+}
+
+std::vector<std::string_view> Analysis::frames_of(Index path) const {
+  std::vector<std::string_view> frames(paths[path].depth);
+  for (; path != 0; path = paths[path].parent) frames[paths[path].depth - 1] = name_of(paths[path]);
+  return frames;
+}
+
+std::vector<Index> Analysis::regions_by_time() const {
+  std::vector<Index> order;
+  for (Index i = 0; i < regions.size(); ++i) {
+    if (regions[i].was_entered()) order.push_back(i);
+  }
+  std::ranges::stable_sort(order, std::greater<>(), [&](Index i) { return regions[i].time_s; });
+  return order;
+}
+
+Analysis analyse(const profile::Profile& profile) {
+  Analysis analysis{.run = read_run_facts(profile)};
+  const double last_arrival_s = seconds(profile.shared.only_row<profile::RunRow>().account_wall_ns);
+  analysis.timeline_bin_s = last_arrival_s / Analysis::kTimelineBins;
+
+  Catalog catalog(profile.shared, analysis);
+  Diagnoser diagnoser(profile, catalog, analysis);
+  SampleShares samples(profile.shared, catalog, analysis);
+  AccountTotals accounts(analysis);
+  RegionTotals regions(profile.shared, catalog, analysis);
+  PathTotals paths(analysis);
+  TrafficTotals traffic(profile, analysis);
+  Grouping grouping(profile.ranks.size(), analysis);
+  for (const profile::PackedRank& packed : profile.ranks) {
+    RankData rank(packed, catalog, last_arrival_s);
+    diagnoser.split_waits(rank);
+    std::vector<Lane> lanes = samples.place(rank);
+    accounts.add(rank, RankAccounts(rank, catalog, analysis), lanes);
+    diagnoser.add_rank(rank, analysis.ranks.back());
+    add_timelines(rank, analysis.timeline_bin_s, lanes);
+    regions.add(rank);
+    paths.add(rank.rank, lanes);
+    traffic.add(rank);
+    grouping.add(std::move(lanes));
+  }
+  grouping.finish();
+  accounts.finish();
+  regions.finish();
+  paths.finish();
+  traffic.finish();
+  conclude(analysis);
+  analysis.diagnosis = diagnoser.finish(analysis);
+  return analysis;
+}
+
+}  // namespace waitscope::analysis
