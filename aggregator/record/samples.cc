@@ -36,7 +36,7 @@ SamplePlace place_of(RegionKind kind) {
   return is_openmp(kind) ? SamplePlace::kOpenMp : SamplePlace::kWaiting;
 }
 
-// The runtime that the program called, unless that is only the tool's wrapper of another one.
+// The runtime that the program called, if any.
 SamplePlace place_of(const Stack& stack) {
   SamplePlace place = SamplePlace::kProgram;
   for (const StackFrame& frame : stack.all_frames()) {
@@ -44,15 +44,16 @@ SamplePlace place_of(const Stack& stack) {
     const ModuleRole role = frame.module == nullptr ? ModuleRole::kLibrary : frame.module->role;
     if (role == ModuleRole::kMpi) place = SamplePlace::kMpi;
     if (role == ModuleRole::kOpenMp) place = SamplePlace::kOpenMp;
-    if (role == ModuleRole::kTool && place == SamplePlace::kProgram) place = SamplePlace::kTool;
+    if (role == ModuleRole::kTool) place = SamplePlace::kTool;
   }
   return place;
 }
 
-void add_stack(ThreadSamples& samples, const void* /*context*/, Sample& sample) {
+void add_stack(ThreadSamples& samples, const void* context, Sample& sample) {
   if (samples.stack == nullptr) samples.stack = static_cast<Stack*>(map_pages(sizeof(Stack)));
   if (samples.stack == nullptr) return;
   Stack& stack = *samples.stack;
+  stack.unwind_interrupted(context, sample.node->inside_openmp_body);
   sample.place = place_of(stack);
   sample.frame =
       samples.frames.intern(samples.arena, Need::kDetail, stack.start(), stack.program_frames());
@@ -76,11 +77,11 @@ bool fell_back_to_timer() { return timer_stands_in; }
 void prepare_for_samples(Thread& own_thread) { PerThread<ThreadSamples>::get(own_thread); }
 void mark_samples_so_far_as_startup() { startup_is_marked.set(true); }
 
-void take_sample(const void* context, std::uint64_t weight) noexcept {
+std::optional<SamplePlace> take_sample(const void* context, std::uint64_t weight) noexcept {
   Thread* thread = thread_binding.recording;
   ThreadSamples* samples = PerThread<ThreadSamples>::existing();
   if (thread == nullptr || samples == nullptr || thread_binding.is_in_tool || clock::paused()) {
-    return;
+    return std::nullopt;
   }
   const ToolScope scope;
   const Node& node = thread->current();
@@ -91,10 +92,11 @@ void take_sample(const void* context, std::uint64_t weight) noexcept {
     sample.frame = nullptr;
     tally = find_tally(*samples, sample);
   }
-  if (tally == nullptr) return;
+  if (tally == nullptr) return std::nullopt;
   tally->count.add(1);
   tally->weight.add(weight);
   if (sample_listener != nullptr) sample_listener(*thread, sample);
+  return sample.place;
 }
 
 void collect_samples(Capture& capture) {

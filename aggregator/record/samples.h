@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "aggregator/profile/sample_rows.h"
 #include "aggregator/record/thread.h"
@@ -30,9 +31,9 @@ void set_sample_listener(SampleListener listener);
 void fall_back_to_timer();
 bool fell_back_to_timer();
 
-// Samples the calling thread from a signal handler, whose ucontext_t is `context`. Does nothing in
+// Samples the calling thread from a signal handler, whose ucontext_t is `context`. Takes none in
 // a pause, in the tool, or on a thread that has not been prepared. Keeps errno.
-void take_sample(const void* context, std::uint64_t weight) noexcept;
+std::optional<SamplePlace> take_sample(const void* context, std::uint64_t weight) noexcept;
 
 // The sampler makes these three calls, whatever triggers the samples.
 void prepare_for_samples(Thread& own_thread);

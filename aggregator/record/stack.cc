@@ -1,15 +1,7 @@
 #include "aggregator/record/stack.h"
 
-#include <unwind.h>
-
 namespace waitscope::record {
 namespace {
-
-#if defined(__aarch64__)
-constexpr int kFrameRegister = 29;
-#else
-constexpr int kFrameRegister = 6;
-#endif
 
 ModuleRole role_of(const StackFrame& frame) {
   return frame.module == nullptr ? ModuleRole::kLibrary : frame.module->role;
@@ -17,36 +9,28 @@ ModuleRole role_of(const StackFrame& frame) {
 
 }  // namespace
 
-struct Unwinder {
-  Stack& stack;
-  std::uintptr_t inner_limit;
-  bool reached_thread_base = false;
-
-  static _Unwind_Reason_Code step(_Unwind_Context* context, void* self) {
-    return static_cast<Unwinder*>(self)->take(context) ? _URC_NO_REASON : _URC_NORMAL_STOP;
-  }
-
-  bool take(_Unwind_Context* context) {
-    int was_interrupted = 0;
-    const std::uintptr_t address = _Unwind_GetIPInfo(context, &was_interrupted);
-    reached_thread_base = address == 0;
-    if (reached_thread_base) return false;
-    StackFrame frame{address - (was_interrupted != 0 ? 0 : 1), _Unwind_GetCFA(context),
-                     _Unwind_GetGR(context, kFrameRegister)};
-    if (stack.count_ == 0 && frame.stack_pointer <= inner_limit) {
-      stack.entry_point_ = frame;
-      return true;
-    }
-    frame.module = find_module(frame.address);
-    return stack.add(frame);
-  }
-};
-
 void Stack::unwind(const void* inner_limit, bool stop_at_openmp_body) {
   begin(stop_at_openmp_body);
-  Unwinder unwinder{*this, reinterpret_cast<std::uintptr_t>(inner_limit)};
-  _Unwind_Backtrace(Unwinder::step, &unwinder);
-  finish(unwinder.reached_thread_base);
+  StackWalker walker(Registers::here(), rules_);
+  do {
+    if (count_ == 0 &&
+        walker.frame().stack_pointer <= reinterpret_cast<std::uintptr_t>(inner_limit)) {
+      entry_point_ = walker.frame();
+    } else if (!add(walker.frame())) {
+      break;
+    }
+  } while (walker.step_out());
+  finish(walker.is_at_thread_base());
+}
+
+void Stack::unwind_interrupted(const void* context, bool stop_at_openmp_body) {
+  begin(stop_at_openmp_body);
+  StackWalker walker(Registers::of_interrupted(context), rules_);
+  for (std::size_t step = 0; step < kMostFrames; ++step) {
+    const bool is_wrapper = step > 0 && role_of(walker.frame()) == ModuleRole::kTool;
+    if ((!is_wrapper && !add(walker.frame())) || !walker.step_out()) break;
+  }
+  finish(walker.is_at_thread_base());
 }
 
 void Stack::begin(bool stop_at_openmp_body) {

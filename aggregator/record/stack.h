@@ -5,16 +5,9 @@
 #include <cstdint>
 #include <span>
 
-#include "aggregator/record/modules.h"
+#include "aggregator/record/stack_walker.h"
 
 namespace waitscope::record {
-
-struct StackFrame {
-  std::uintptr_t address;         // Inside the instruction that is calling, or was interrupted.
-  std::uintptr_t stack_pointer;   // As it is at that instruction.
-  std::uintptr_t frame_register;  // Likewise; it may or may not serve as a frame pointer.
-  const Module* module;
-};
 
 // The calling thread's stack, innermost frame first. Too large for a thread's own stack.
 class Stack {
@@ -26,11 +19,9 @@ class Stack {
   // path. Safe in a signal handler.
   void unwind(const void* inner_limit, bool stop_at_openmp_body);
 
-  // For frames from another unwinder: begin(), add() from the inside out for as long as it returns
-  // true, then finish().
-  void begin(bool stop_at_openmp_body);
-  bool add(const StackFrame& frame);
-  void finish(bool reached_thread_base);
+  // Takes the frames that a signal interrupted; `context` is the handler's ucontext_t. The tool's
+  // wrappers are left out, so that the functions behind them count as the program's calls.
+  void unwind_interrupted(const void* context, bool stop_at_openmp_body);
 
   std::span<const StackFrame> all_frames() const { return {frames_.data(), count_}; }
   // Without the runtime's frames at the inner end and the start-up code at the outer end.
@@ -42,7 +33,10 @@ class Stack {
   const StackFrame& entry_point() const { return entry_point_; }
 
  private:
-  friend struct Unwinder;
+  void begin(bool stop_at_openmp_body);
+  // False if no more frames are wanted.
+  bool add(const StackFrame& frame);
+  void finish(bool reached_thread_base);
 
   bool stop_at_openmp_body_;
   bool reached_program_;
@@ -52,6 +46,7 @@ class Stack {
   profile::StackStart start_;
   StackFrame entry_point_;
   std::array<StackFrame, kMostFrames> frames_;
+  RuleCache rules_;
 };
 
 }  // namespace waitscope::record

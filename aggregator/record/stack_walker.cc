@@ -1,0 +1,75 @@
+#include "aggregator/record/stack_walker.h"
+
+namespace waitscope::record {
+
+const UnwindRule& RuleCache::rule_at(const StackFrame& frame) {
+  Entry& entry = entries_[(frame.address * 0x9e3779b97f4a7c15 >> 40) % entries_.size()];
+  if (entry.address != frame.address || entry.module != frame.module) {
+    entry = {frame.address, frame.module, find_unwind_rule(frame.address)};
+  }
+  return entry.rule;
+}
+
+// An interrupted instruction is seldom seen twice, so it would only push call sites from the cache.
+StackWalker::StackWalker(const Registers& innermost, RuleCache& cache)
+    : registers_(innermost), cache_(cache), rule_(find_unwind_rule(innermost.instruction)) {
+  move_to(innermost.instruction);
+}
+
+void StackWalker::move_to(std::uintptr_t address) {
+  const bool is_on_same_page = frame_.module != nullptr && (address ^ frame_.address) < 4096;
+  frame_ = {address, registers_.values[kStackPointer], registers_.values[kFrameRegister],
+            is_on_same_page ? frame_.module : find_module(address)};
+}
+
+std::uintptr_t StackWalker::evaluate(ValueRule rule, std::uintptr_t frame_address) {
+  if (rule.base >= kRegisterCount && rule.base != ValueRule::kFrameAddress) return 0;
+  const std::uintptr_t base =
+      rule.base == ValueRule::kFrameAddress ? frame_address : registers_.values[rule.base];
+  std::uintptr_t value = base + rule.offset;
+  return base != 0 && (!rule.is_loaded || memory_.read(value, value)) ? value : 0;
+}
+
+bool StackWalker::step_out() {
+  if (!rule_.is_known) return false;
+  is_at_thread_base_ = rule_.followed[0].base == ValueRule::kUndefined;
+  const std::uintptr_t frame_address = evaluate(rule_.frame_address, 0);
+  // Only a signal handler may have a stack that lies above its caller's.
+  if (is_at_thread_base_ || (frame_address < frame_.stack_pointer && !rule_.is_signal_frame)) {
+    return false;
+  }
+  Registers caller{};
+  caller.values[kStackPointer] = frame_address;
+  for (std::size_t i = 0; i < kFollowedRegisters.size(); ++i) {
+    caller.values[kFollowedRegisters[i]] = evaluate(rule_.followed[i], frame_address);
+  }
+  caller.instruction = caller.values[kReturnAddress];
+#if defined(__aarch64__)
+  caller.instruction &= (std::uintptr_t{1} << 48) - 1;  // The rest authenticates the pointer.
+#endif
+  const bool leads_to_itself =
+      frame_address == frame_.stack_pointer && caller.instruction == registers_.instruction;
+  if (caller.instruction == 0 || leads_to_itself) return false;
+  registers_ = caller;
+  move_to(caller.instruction - (rule_.is_signal_frame ? 0 : 1));
+  rule_ = cache_.rule_at(frame_);
+  return rule_.is_known || follows_call(caller.instruction);
+}
+
+// Tells a caller that has no unwind table from the rubbish to which a wrong table leads.
+bool StackWalker::follows_call(std::uintptr_t return_address) {
+#if defined(__aarch64__)
+  std::uint32_t code = 0;
+  return memory_.read(return_address - 4, code) &&
+         ((code & 0xfc000000) == 0x94000000 || (code & 0xfffffc1f) == 0xd63f0000);
+#else
+  std::array<std::uint8_t, 8> code{};
+  if (!memory_.read(return_address - code.size(), code)) return false;
+  for (const std::size_t length : {2, 3, 4, 6, 7}) {
+    if (code[8 - length] == 0xff && (code[9 - length] & 0x38) == 0x10) return true;
+  }
+  return code[3] == 0xe8;
+#endif
+}
+
+}  // namespace waitscope::record
