@@ -1,10 +1,11 @@
-cc_library(
+load(":layer.bzl", "mpi_layer")
+
+mpi_layer(
     name = "mpit_plugin",
-    srcs = glob([
-        "*.cc",
-        "*.h",
-    ]),
-    visibility = ["//:__pkg__"],
-    deps = ["@mpich", "//runtime"],
-    alwayslink = True,
+    mpi = "@mpich",
+)
+
+mpi_layer(
+    name = "openmpi",
+    mpi = "@openmpi",
 )

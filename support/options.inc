@@ -11,6 +11,7 @@ OPTION(paused, parse_switch, "PAUSED", "", "off", "Start paused, until the progr
 OPTION(memory, parse_memory, "MEMORY", "SIZE", "256M", "Cap on the memory for records in each process; past it, detail folds and totals stay exact.")
 OPTION(snapshot, parse_seconds, "SNAPSHOT", "SECONDS", "10", "Longest gap between snapshots, stretched for large jobs; 0 is off.")
 OPTION(merge, parse_switch, "MERGE", "", "on", "Merge the ranks at MPI_Finalize. When off the tool sends nothing, only some ranks need it, and `report` merges later.")
+OPTION(merge_timeout, parse_seconds, "MERGE_TIMEOUT", "SECONDS", "30", "How long MPI_Init waits for ranks that may lack the tool, stretched for large jobs; 0 is for ever.")
 OPTION(search_path, parse_paths, "SEARCH_PATH", "DIRS", "", "More places for debug files and sources, separated by colons or commas.")
 OPTION(embed_source, parse_switch, "EMBED_SOURCE", "", "on", "Put excerpts of hot source lines into report.html.")
 OPTION(mpi, parse_mpi, "MPI", "NAME", "auto", "The MPI to attach to: mpich, openmpi, or auto to go by the program and the launcher.")

@@ -1,0 +1,80 @@
+#include "mpit_plugin/call.h"
+
+#include <algorithm>
+
+#include "mpit_plugin/callers.h"
+#include "mpit_plugin/library.h"
+#include "support/log.h"
+
+namespace waitscope::mpi {
+namespace {
+
+void* find_target(const Function& function, Door door) {
+  std::array<char, 64> name{'P'};
+  function.region.name.copy(&name[1], name.size() - 2);
+  find_library();
+  return find_symbol(&name[door == Door::kPmpi ? 0 : 1]);
+}
+
+Admission decide_admission(const Function& function, Door door) {
+  if (find_library() != Library::kOurs) return Admission::kNone;
+  // Bindings make local calls of their own, to convert what the program gave them.
+  const bool is_local = function.region.kind == profile::RegionKind::kMpiLocal;
+  return door == Door::kPmpi || is_local ? Admission::kByCaller : Admission::kAll;
+}
+
+}  // namespace
+
+void* Call::target() {
+  Relaxed<void*>& known = function.target[door_index()];
+  if (known.get() == nullptr) known.set(find_target(function, door));
+  return known.get();
+}
+
+bool Call::is_admitted() {
+  Relaxed<Admission>& admission = function.admission[door_index()];
+  if (admission.acquire() == Admission::kUndecided) [[unlikely]] {
+    if (target() == nullptr) return false;
+    admission.publish(decide_admission(function, door));
+  }
+  if (admission.get() != Admission::kByCaller) return admission.get() == Admission::kAll;
+  const Id key = word_of(point.address) + (word_of(&function) << 24);
+  if (const bool* counts = state->caller_counts.find(key)) [[likely]] {
+    return *counts;
+  }
+  const bool counts = is_call_of_program(function.region, door, point.address);
+  state->caller_counts.add(thread->arena(), record::Need::kEssential, key, counts);
+  return counts;
+}
+
+bool Call::begin_for_any_caller() {
+  thread = runtime::current_thread();
+  if (thread == nullptr || profile::is_mpi(thread->current().kind) || target() == nullptr ||
+      find_library() != Library::kOurs) {
+    return false;
+  }
+  node = &thread->node_at(function.region, point);
+  return true;
+}
+
+Word Call::pass() {
+  if (void* next = target()) return result = forward_to(next);
+  const record::ToolScope scope;
+  log::debug("{} was called, but no MPI that has it is loaded.", function.region.name);
+  return result = MPI_ERR_UNSUPPORTED_OPERATION;
+}
+
+Word Call::forward_slowly(void* next) {
+  std::array<Word, kMostWords> w{};
+  std::copy_n(words - (door == Door::kQmpi ? 2 : 0), has_many_words_ ? kMostWords : kFewWords,
+              w.begin());
+  if (door == Door::kQmpi) w[1] = function.next_qmpi_tool;
+  using Target = Word (*)(Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word,
+                          Word, Word, Word);
+  return reinterpret_cast<Target>(next)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9],
+                                        w[10], w[11], w[12], w[13], w[14]);
+}
+
+void Call::LeaveOnException::leave(record::Thread& thread) { thread.leave(clock::now()); }
+
+}  // namespace waitscope::mpi

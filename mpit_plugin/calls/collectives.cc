@@ -1,0 +1,116 @@
+#include "mpit_plugin/calls/handlers.h"
+#include "mpit_plugin/events.h"
+#include "mpit_plugin/world.h"
+
+namespace waitscope::mpi {
+namespace {
+
+// Null if the call failed. The count rises first, so that a snapshot of a hung job shows it.
+[[gnu::always_inline]] inline Communicator* measure_in_sequence(Call& call, MPI_Comm comm) {
+  Communicator* found = find_communicator(comm);
+  if (found != nullptr) found->sequence.add(1);
+  call.await(Awaiting::kCollective).collective = found;
+  if (!call.measure()) {
+    // MPI refuses bad arguments before it talks to anyone, perhaps on this rank alone.
+    if (found != nullptr) found->sequence.add(-1);
+    return nullptr;
+  }
+  if (found != nullptr) return found;
+  Communicator& added = accepted(nullptr, comm);
+  added.sequence.add(1);
+  return &added;
+}
+
+[[gnu::always_inline]] inline void note_arrival(Call& call, const Communicator& communicator) {
+  record::waits::collective_ended(*call.thread, call.visit, communicator.id,
+                                  communicator.sequence.get(), communicator.size());
+}
+
+Word post(Call& call, Communicator& communicator, Form form, Volume volume) {
+  if (!form.is_persistent) collective_posted(call, communicator, volume);
+  request_made(call, *form.request,
+               {.kind = Operation::kCollective,
+                .is_persistent = form.is_persistent,
+                .envelope = envelope(&communicator, MPI_ANY_SOURCE, 0),
+                .volume = volume,
+                .sequence = communicator.sequence.get()});
+  return call.finish();
+}
+
+}  // namespace
+
+Word collective(Call& call, MPI_Comm comm, Form form, VolumeRule* rule, const Buffers& buffers) {
+  if (!call.begin()) return call.pass();
+  Communicator* communicator = measure_in_sequence(call, comm);
+  if (communicator == nullptr) return call.result;
+  const Volume volume = rule(*communicator, buffers);
+  if (form.request != nullptr) return post(call, *communicator, form, volume);
+  collective_posted(call, *communicator, volume);
+  note_arrival(call, *communicator);
+  return call.finish();
+}
+
+// It waits for its neighbours only, so it is judged as messages are.
+Word neighbour_collective(Call& call, MPI_Comm comm, Form form, VolumeRule* rule,
+                          const Buffers& buffers) {
+  if (!call.begin()) return call.pass();
+  Communicator* communicator = measure_in_sequence(call, comm);
+  if (communicator == nullptr) return call.result;
+  const Volume volume = rule(*communicator, buffers);
+  if (form.request != nullptr) return post(call, *communicator, form, volume);
+  collective_posted(call, *communicator, volume);
+  record::waits::message_completed(record::waits::kNoPeer, volume.sent + volume.received, true);
+  return call.finish_waiting();
+}
+
+Communicator* measure_collective(Call& call, MPI_Comm comm) {
+  Communicator* communicator = measure_in_sequence(call, comm);
+  if (communicator != nullptr) note_arrival(call, *communicator);
+  return communicator;
+}
+
+Word derive_communicator(Call& call, MPI_Comm parent, const MPI_Comm* made) {
+  if (!call.begin()) return call.pass();
+  const Communicator* communicator = measure_collective(call, parent);
+  if (communicator != nullptr && *made != MPI_COMM_NULL) {
+    add_child(*made, *communicator, call.function.region.name);
+    mpi_t::communicator_begins(*made);
+  }
+  return call.finish();
+}
+
+Word post_duplicate(Call& call, MPI_Comm parent, const MPI_Comm* made, const MPI_Request* request) {
+  if (!call.begin()) return call.pass();
+  Communicator* communicator = measure_in_sequence(call, parent);
+  if (communicator == nullptr) return call.result;
+  add_duplicate(*made, *communicator, call.function.region.name);
+  return post(call, *communicator, {request}, {});
+}
+
+Word join_communicator(Call& call, int tag, const MPI_Comm* made) {
+  if (!call.begin()) return call.pass();
+  if (call.measure() && *made != MPI_COMM_NULL) {
+    const std::string_view name = call.function.region.name;
+    note_arrival(call, add_communicator(*made, combine(1, tag), name));
+    mpi_t::communicator_begins(*made);
+  }
+  return call.finish();
+}
+
+Word name_communicator(Call& call, MPI_Comm comm, const char* name) {
+  if (!call.begin()) return call.pass();
+  if (call.measure()) rename(accepted(find_communicator(comm), comm), name);
+  return call.result;
+}
+
+// Also where the call is not recorded: libraries free their communicators from callbacks.
+Word free_communicator(Call& call, const MPI_Comm* comm) {
+  const bool is_known = comm != nullptr && world_is_running() && find_communicator(*comm);
+  if (is_known && *comm != MPI_COMM_WORLD && *comm != MPI_COMM_SELF) {
+    mpi_t::communicator_ends(*comm);
+    retire_communicator(*comm);
+  }
+  return plain(call);
+}
+
+}  // namespace waitscope::mpi
