@@ -1,5 +1,7 @@
 #include "reports/html/document.h"
 
+#include "reports/analysis/efficiency.h"
+#include "reports/export/json_writer.h"
 #include "reports/html/bundle.h"
 
 namespace waitscope::html {
@@ -22,6 +24,19 @@ void append_script_safe(std::string& page, std::string_view json) {
   page.append(json);
 }
 
+void write_vocabulary(exports::JsonWriter& json) {
+  json.key("classes").objects(analysis::kTimeClasses, [&](const analysis::TimeClassName& name) {
+    json.field("key", name.key);
+    json.field("label", name.label);
+  });
+  json.key("factors").objects(analysis::kFactors, [&](const analysis::FactorName& name) {
+    json.field("key", name.key);
+    json.field("depth", name.depth);
+    json.field("label", name.label);
+    json.field("meaning", name.meaning);
+  });
+}
+
 }  // namespace
 
 std::string document(std::string_view kind, std::string_view json) {
@@ -29,11 +44,12 @@ std::string document(std::string_view kind, std::string_view json) {
   page.append("<style>").append(kStyles).append("</style></head><body>\n");
   page.append(
       "<noscript>This page needs JavaScript. report.txt has the same figures.</noscript>\n");
-  page.append(R"(<script id="data" type="application/json" data-kind=")")
-      .append(kind)
-      .append("\">");
+  exports::JsonWriter words;
+  words.object([&] { write_vocabulary(words); });
+  page.append(R"(<script id="data" type="application/json">{"words":)").append(words.take());
+  page.append(",\"").append(kind).append("\":");
   append_script_safe(page, json);
-  return page.append("</script>\n<script>").append(kScript).append("</script></body></html>\n");
+  return page.append("}</script>\n<script>").append(kScript).append("</script></body></html>\n");
 }
 
 }  // namespace waitscope::html

@@ -53,6 +53,10 @@ WantedFiles choose_lines(const Analysis& analysis) {
   WantedFiles files;
   want_largest(files, analysis, std::move(sites));
   want_largest(files, analysis, analysis.hotspots.lines);
+  for (const analysis::Finding& finding : analysis.diagnosis.findings) {
+    want(files, analysis, finding.cause);
+    if (finding.site != kNone) want(files, analysis, analysis.regions[finding.site].site);
+  }
   return files;
 }
 

@@ -8,7 +8,7 @@
 #include "reports/html/lane_data.h"
 #include "reports/html/packed_numbers.h"
 
-// page/src/model/data.ts describes what is written here.
+// page/src/model/detail.ts describes what is written here.
 namespace waitscope::html {
 namespace {
 
@@ -20,21 +20,8 @@ std::int64_t index_or_minus_one(Index index) {
   return index == analysis::kNone ? -1 : std::int64_t{index};
 }
 
-void write_vocabulary(JsonWriter& json) {
-  json.key("classes").objects(analysis::kTimeClasses, [&](const analysis::TimeClassName& name) {
-    json.field("key", name.key);
-    json.field("label", name.label);
-  });
-  json.key("factors").objects(analysis::kFactors, [&](const analysis::FactorName& name) {
-    json.field("key", name.key);
-    json.field("depth", name.depth);
-    json.field("label", name.label);
-    json.field("meaning", name.meaning);
-  });
-}
-
 void write_paths(JsonWriter& json, const Analysis& analysis, const ShownPaths& shown) {
-  constexpr int kPoolKind = 4;
+  constexpr int kPoolKind = -1;
   json.field("pooled_up_to_s", shown.pooled_up_to_s);
   json.key("paths").array([&] {
     for (const ShownPaths::Path& entry : shown.paths) {
@@ -100,14 +87,12 @@ std::string detail_json(const Analysis& analysis, const SourcePolicy& sources) {
   const ShownPaths shown = choose_paths(analysis);
   JsonWriter json;
   json.object([&] {
-    write_vocabulary(json);
     write_code(json, analysis, shown);
     write_sites(json, analysis);
     write_paths(json, analysis, shown);
     write_groups(json, analysis, shown);
     write_traffic(json, analysis);
     write_sources(json, analysis, sources);
-    json.key("hosts").values(analysis.run.hosts);
     json.field("timeline_bin_s", analysis.timeline_bin_s);
   });
   return json.take();

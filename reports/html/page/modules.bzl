@@ -3,7 +3,7 @@
 _BUILD = """
 package(default_visibility = ["//visibility:public"])
 
-exports_files(["node_modules/.package-lock.json"])
+exports_files(["node", "node_modules/.package-lock.json"])
 
 filegroup(
     name = "esbuild",
@@ -18,6 +18,7 @@ def _page_modules(repository):
     if found.return_code != 0:
         fail("The npm packages of the report page are missing; run tools/setup.")
     repository.symlink(found.stdout.strip(), "node_modules")
+    repository.symlink(repository.which("node"), "node")
     repository.file("BUILD", _BUILD)
 
 page_modules = repository_rule(implementation = _page_modules, local = True)

@@ -34,7 +34,11 @@ export function Columns(props: BarsProps & { axis: string }) {
       })
       .join("");
   const barAt = (event: MouseEvent) =>
-    bars[Math.floor((event.clientX - (ref.current?.getBoundingClientRect().left ?? 0) - MARGIN.left) / step)];
+    bars[
+      Math.floor(
+        (event.clientX - (ref.current?.getBoundingClientRect().left ?? 0) - MARGIN.left) / step,
+      )
+    ];
 
   return (
     <div ref={ref} class="chart">

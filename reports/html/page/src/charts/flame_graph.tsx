@@ -103,9 +103,20 @@ export function FlameGraph<Node extends Frame<Node>>({ frames, colour, describe 
       {boxes.map(({ frame, left, width, depth }) => (
         <div
           class={
-            search ? (isFound(frame.name, search) ? "found" : "faded") : depth < focusDepth ? "faded" : ""
+            search
+              ? isFound(frame.name, search)
+                ? "found"
+                : "faded"
+              : depth < focusDepth
+                ? "faded"
+                : ""
           }
-          style={{ left: span(left), width: span(width), top: depth * ROW_HEIGHT, "--fill": colour(frame) }}
+          style={{
+            left: span(left),
+            width: span(width),
+            top: depth * ROW_HEIGHT,
+            "--fill": colour(frame),
+          }}
           onMouseEnter={(event) => (event.currentTarget.dataset.tip = describe(frame))}
           onClick={() => go({ zoom: frame.id })}
         >

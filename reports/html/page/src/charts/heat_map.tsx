@@ -33,7 +33,10 @@ const RAMP: Pixel[] = [
   [58, 86, 160, 255],
   [104, 40, 140, 255],
 ];
-const shade = scaleLinear<Pixel>(range(RAMP.length).map((stop) => stop / (RAMP.length - 1)), RAMP);
+const shade = scaleLinear<Pixel>(
+  range(RAMP.length).map((stop) => stop / (RAMP.length - 1)),
+  RAMP,
+);
 const GRADIENT = `linear-gradient(90deg, ${RAMP.map((pixel) => `rgb(${pixel.slice(0, 3)})`)})`;
 const MOST_TICKS = 8;
 
@@ -86,7 +89,10 @@ export function HeatMap({ id, name, labels, rowTitle, columnTitle, cells, format
     const side = 1 + Math.max(Math.abs(x1 - x0), Math.abs(y1 - y0));
     if (view.size <= 2) return;
     if (side === 1) go(around(y1 + 0.5, x1 + 0.5, view.size / 2));
-    else go(zoom({ top: view.top + Math.min(y0, y1), left: view.left + Math.min(x0, x1), size: side }));
+    else
+      go(
+        zoom({ top: view.top + Math.min(y0, y1), left: view.left + Math.min(x0, x1), size: side }),
+      );
   };
 
   return (
@@ -123,7 +129,11 @@ export function HeatMap({ id, name, labels, rowTitle, columnTitle, cells, format
       {labels.length > 2 && (
         <div class="zoom">
           <a href={link(around(view.size / 2, view.size / 2, view.size / 2))}>Zoom in</a>
-          {view.size < labels.length ? <a href={link({ [id]: null })}>Show all</a> : "or click or drag"}
+          {view.size < labels.length ? (
+            <a href={link({ [id]: null })}>Show all</a>
+          ) : (
+            "or click or drag"
+          )}
         </div>
       )}
     </div>

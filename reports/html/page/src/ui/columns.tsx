@@ -22,7 +22,11 @@ export interface Column<Row> {
 
 type More<Row> = Partial<Column<Row>>;
 
-export function text<Row>(title: string, value: (row: Row) => Value, more?: More<Row>): Column<Row> {
+export function text<Row>(
+  title: string,
+  value: (row: Row) => Value,
+  more?: More<Row>,
+): Column<Row> {
   return { title, value, ...more };
 }
 

@@ -81,3 +81,14 @@ export function Choice(props: { name: string; label: string; options: Record<str
     </div>
   );
 }
+
+export function Notices({ notices }: { notices: string[] }) {
+  if (!notices.length) return null;
+  return (
+    <ul class="notices" aria-label="Notices">
+      {notices.map((notice) => (
+        <li>{notice}</li>
+      ))}
+    </ul>
+  );
+}

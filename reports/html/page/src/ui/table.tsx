@@ -72,7 +72,9 @@ export function Table<Row>({ name, rows, marked, firstRows = 15, ...props }: Pro
     >
       <button
         data-tip={column.help}
-        onClick={() => setOrder({ title: column.title, reversed: column === sorter && !order.reversed })}
+        onClick={() =>
+          setOrder({ title: column.title, reversed: column === sorter && !order.reversed })
+        }
       >
         {column.title}
       </button>

@@ -1,0 +1,56 @@
+import { AccountBar } from "../charts/account_bar";
+import { Gauge } from "../charts/gauge";
+import { link } from "../ui/address";
+import { seconds } from "../ui/format";
+import { Card, Notices } from "../ui/layout";
+import { Findings } from "./findings";
+import { FunctionTable } from "./function_table";
+import { AccountByRank } from "./rank_charts";
+import type { ViewProps } from "./shared";
+import { RegionTable } from "./site_table";
+
+export function SummaryView(props: ViewProps) {
+  const { job, classes, words } = props.report;
+  return (
+    <>
+      <section class="card hero" aria-label="Score">
+        <a
+          href={link({}, "efficiency")}
+          data-tip={"Score\nThe percentage of all threads' time that went into computing."}
+        >
+          <Gauge score={job.score} />
+        </a>
+        <div>
+          <p class="verdict">{job.verdict}</p>
+          <p class="muted">Where the {seconds(job.time.total_s)} of all threads went</p>
+          <AccountBar classes={classes} times={words.classes.map(({ key }) => job.time[key])} />
+        </div>
+      </section>
+      {!job.run.complete && <Notices notices={job.run.notices} />}
+      <Card
+        title="What to fix"
+        note={
+          job.findings.length > 1 &&
+          "The largest gain first. Gains can overlap, so do not add them up."
+        }
+      >
+        <Findings {...props} />
+      </Card>
+      {job.run.complete && <Notices notices={job.run.notices} />}
+      <div class="pair">
+        <AccountByRank {...props} />
+        {!!job.sampling?.samples && (
+          <Card title="Hottest functions" note="Their own compute time, summed over the threads.">
+            <FunctionTable {...props} brief />
+          </Card>
+        )}
+      </div>
+      <Card
+        title="Regions"
+        note="MPI calls, OpenMP constructs and your own regions, summed over the threads."
+      >
+        <RegionTable {...props} firstRows={8} />
+      </Card>
+    </>
+  );
+}
