@@ -52,12 +52,16 @@ struct OpenMpThread {
   // The node of a construct in the running code. Tasks recurse, so there only the site counts.
   [[gnu::always_inline]] Node& node_at(const Region& region, const void* address,
                                        const void* frame) const {
-    const Node& parent = thread->current();
-    if (parent.kind == RegionKind::kOmpTask && is_in_program(address)) {
-      return thread->tree().at_site(parent, region, address);
+    if (!is_in_program(address)) [[unlikely]] {
+      return node_without_address(region, address, frame);
     }
-    return thread->tree().at_path(parent, region, {address, frame});
+    const Node& parent = thread->current();
+    return parent.kind == RegionKind::kOmpTask
+               ? thread->tree().at_site(parent, region, address)
+               : thread->tree().at_path(parent, region, {address, frame});
   }
+
+  Node& node_without_address(const Region& region, const void* address, const void* frame) const;
 
   [[gnu::always_inline]] Node& child(const Region& region) const {
     return thread->tree().at_site(thread->current(), region);
@@ -77,9 +81,9 @@ struct OpenMpThread {
   Membership membership;
   Ticks time_of_others;
   Scopes scopes;
-  Fork* fork;        // The innermost of the regions that this thread has forked and not joined.
-  Fork* outer_fork;  // The record that it uses for the outermost.
-  Ticks idle_since;
+  Fork* fork;           // The innermost of the regions that this thread has forked and not joined.
+  Fork* outer_fork;     // The record that it uses for the outermost.
+  Ticks latest_change;  // When a worker last began or ended a region.
   bool is_hidden_helper;
   Relaxed<bool> runs_gcc_code;
   record::Cell tasks_outside_regions;

@@ -43,10 +43,14 @@ void Scopes::abandon(Ticks now) {
   close(now, top_->kind == Scope::kTask ? 0 : 1);
 }
 
-void Scopes::leave_unbalanced(std::size_t outer_depth, Ticks now, std::uint64_t visits) {
-  while (thread_->depth() > outer_depth + 1) thread_->leave(now);
-  const bool was_too_deep = outer_depth == record::Thread::kMostOpenVisits - 1;
-  if (thread_->depth() > outer_depth || was_too_deep) thread_->leave(now, visits);
+void Scopes::leave_unbalanced(const Scope& scope, Ticks now, std::uint64_t visits) {
+  while (thread_->depth() > scope.outer_depth + std::size_t{1}) thread_->leave(now);
+  const bool was_too_deep = scope.outer_depth == record::Thread::kMostOpenVisits - 1;
+  if (thread_->depth() > scope.outer_depth || was_too_deep) thread_->leave(now, visits);
+  // Past the limit a visit is counted on entry, before it is known to be only a piece.
+  record::Cell& count = scope.node->visits;
+  if (was_too_deep && visits == 0 && !clock::paused() && count.get() > 0)
+    count.set(count.get() - 1);
 }
 
 }  // namespace waitscope::ompt

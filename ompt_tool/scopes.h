@@ -58,9 +58,9 @@ class Scopes {
   }
 
   [[gnu::always_inline]] void close(Ticks now, std::uint64_t visits = 1) {
-    const std::size_t outer_depth = (top_--)->outer_depth;
-    if (thread_->depth() != outer_depth + 1) [[unlikely]] {
-      return leave_unbalanced(outer_depth, now, visits);
+    const Scope& scope = *top_--;
+    if (thread_->depth() != scope.outer_depth + std::size_t{1}) [[unlikely]] {
+      return leave_unbalanced(scope, now, visits);
     }
     thread_->leave(now, visits);
   }
@@ -83,7 +83,7 @@ class Scopes {
 
   bool grow();
   bool search(Scope::Kind kind, const void* task, Ticks now);
-  void leave_unbalanced(std::size_t outer_depth, Ticks now, std::uint64_t visits);
+  void leave_unbalanced(const Scope& scope, Ticks now, std::uint64_t visits);
 
   std::array<Scope, 16> first_room_{};
   Scope* bottom_ = first_room_.data();

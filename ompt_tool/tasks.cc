@@ -17,22 +17,21 @@ std::uint64_t site_of(const Node& node) {
   return frame->module->load_bias + frame->offset + 1;
 }
 
-[[gnu::noinline]] void create_without_site(OpenMpThread& self, ompt_data_t& creator,
-                                           ompt_data_t& task, const void* address) {
+[[gnu::noinline]] void create_without_site(OpenMpThread& self, ompt_data_t& task,
+                                           const void* address) {
   const Scope& top = self.scopes.top();
   bool is_counted = is_counting();
   if (top.kind == Scope::kOtherWork && top.key == address && address != nullptr) {
     if (taskloop_address.get() != address) taskloop_address.set(address);
     task.value = site_of(*top.node);
   } else if (top.kind == Scope::kTask && address != nullptr && address == taskloop_address.get()) {
+    auto& creator = *static_cast<ompt_data_t*>(const_cast<void*>(top.key));
     // The creator was counted as the program's task, and its first child takes its place.
     is_counted &= (creator.value & kIsInternal) != 0;
     creator.value |= kIsInternal;
     task.value = creator.value & kSite;
   } else {
-    // After a tail call the creator's frame is gone, and the task stands where its region does.
-    task.value =
-        address != nullptr ? 0 : site_of(self.thread->node_at(kTask, WAITSCOPE_CALL_POINT()));
+    task.value = site_of(self.node_without_address(kTask, address, __builtin_frame_address(0)));
   }
   task.value |= kIsReady;
   if (is_counted) self.membership.tasks_created->add(1);
@@ -44,7 +43,7 @@ std::uint64_t site_of(const Node& node) {
   begin_wait(self, Scope::kTaskWait, node, clock::now());
 }
 
-void on_task_create(ompt_data_t* creator, const ompt_frame_t*, ompt_data_t* task, int flags, int,
+void on_task_create(ompt_data_t*, const ompt_frame_t*, ompt_data_t* task, int flags, int,
                     const void* address) {
   OpenMpThread* self = current();
   if (self == nullptr) return;
@@ -52,7 +51,7 @@ void on_task_create(ompt_data_t* creator, const ompt_frame_t*, ompt_data_t* task
     return wait_for_dependences(*self, address);
   }
   if (!is_in_program(address)) [[unlikely]] {
-    return create_without_site(*self, *creator, *task, address);
+    return create_without_site(*self, *task, address);
   }
   task->value = (reinterpret_cast<std::uintptr_t>(address) & kSite) | kIsReady;
   if (is_counting()) self->membership.tasks_created->add(1);

@@ -195,18 +195,21 @@ void end_as_worker(OpenMpThread& self) {
   if (self.scopes.is_empty()) return;
   const Ticks posted = self.mailbox.end.acquire();
   const Ticks end = posted != 0 ? posted : clock::now();
-  if (self.scopes.unwind_to(Scope::kBarrier, end)) {
+  if (end == self.latest_change) [[unlikely]] {
+    // The clock has stood still, so the whole region lay in a pause.
+    while (!self.scopes.is_empty()) self.scopes.close(end, 0);
+  } else if (self.scopes.unwind_to(Scope::kBarrier, end)) {
     end_barrier(self, self.mailbox.last_arrival.get(), end);
   }
   while (!self.scopes.is_empty()) self.scopes.abandon(end);
   self.mailbox.end.publish(0);
-  self.idle_since = end;
+  self.latest_change = end;
   self.membership = outside_regions(self);
 }
 
 void begin_as_worker(OpenMpThread& self, Team& team, std::uint32_t number, std::uint32_t size) {
   Node& node = self.thread->tree().mirror(*team.node);
-  const Ticks fork = std::max(team.fork, self.idle_since);
+  const Ticks fork = self.latest_change = std::max(team.fork, self.latest_change);
   self.scopes.open(Scope::kRegion, node, fork);
   self.charge(kRuntime, fork, clock::now());
   self.membership = {&node, &node.details[kTasksCreated], &team, number, size};
@@ -249,7 +252,7 @@ void on_thread_begin(ompt_thread_t type, ompt_data_t*) {
   self->membership = outside_regions(*self);
   self->fork = nullptr;
   self->is_hidden_helper = false;
-  self->idle_since = clock::now();
+  self->latest_change = clock::now();
   self->mailbox.end.set(0);
   if (type == ompt_thread_initial) return;
   // A runtime that is linked statically is not known by its file's name.
