@@ -5,6 +5,9 @@ cc_library(
         "*.h",
     ]),
     visibility = ["//:__pkg__"],
-    deps = ["//runtime"],
+    deps = [
+        "//probes/blocking",
+        "//runtime",
+    ],
     alwayslink = True,
 )

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "papi_metrics/library/library.h"
+
+namespace waitscope::papi {
+
+// Events of one of PAPI's components.
+struct EventGroup {
+  int component = 0;
+  std::vector<int> codes;
+  bool is_multiplexed = false;
+};
+
+// Events that count for the thread that makes this, and that destroys it. PAPI's set-up is not
+// thread-safe, so no two threads do either at once.
+class EventSet {
+ public:
+  EventSet(const Library& papi, const EventGroup& group);
+  // Calls `handler` in a signal handler after each `period` counts.
+  EventSet(const Library& papi, int code, int period, PAPI_overflow_handler_t handler);
+  EventSet(const EventSet&) = delete;
+  ~EventSet();
+
+  bool is_running() const { return is_running_; }
+  bool any_thread_may_read() const { return is_attached_; }
+  bool read(std::span<long long> totals) const;
+
+ private:
+  bool create(int component);
+
+  const Library& papi_;
+  int handle_ = PAPI_NULL;
+  int overflowing_code_ = 0;
+  bool is_attached_ = false;
+  bool is_running_ = false;
+};
+
+}  // namespace waitscope::papi

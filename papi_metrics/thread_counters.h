@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "aggregator/record/counters.h"
+#include "papi_metrics/library/selection.h"
+
+namespace waitscope::papi {
+
+// The selected events, counting for the thread that makes this.
+class ThreadCounters final : public record::CounterSet {
+ public:
+  ThreadCounters(const Library& papi, const Selection& selection, bool is_primary);
+
+  bool lacks_some() const { return lacks_some_; }
+  bool counts(std::size_t counter) const override;
+  void read(record::Counts& totals) override;
+
+ private:
+  struct Part {
+    std::unique_ptr<EventSet> set;
+    std::size_t first;
+    std::size_t size;
+  };
+
+  std::vector<Part> parts_;
+  const pthread_t owner_;
+  bool lacks_some_ = false;
+};
+
+}  // namespace waitscope::papi

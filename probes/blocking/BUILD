@@ -1,0 +1,7 @@
+cc_library(
+    name = "blocking",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    visibility = ["//probes:__subpackages__"],
+    deps = ["//runtime"],
+)
