@@ -5,11 +5,15 @@
 
 #include "aggregator/profile/run_rows.h"
 #include "reports/analysis/accounting.h"
+#include "reports/analysis/counter_totals.h"
 #include "reports/analysis/diagnosis/diagnoser.h"
 #include "reports/analysis/lanes.h"
 #include "reports/analysis/names.h"
+#include "reports/analysis/ordering.h"
 #include "reports/analysis/path_totals.h"
+#include "reports/analysis/placement_totals.h"
 #include "reports/analysis/region_totals.h"
+#include "reports/analysis/resource_totals.h"
 #include "reports/analysis/run_reading.h"
 #include "reports/analysis/sample_shares.h"
 #include "reports/analysis/timeline.h"
@@ -106,7 +110,7 @@ std::vector<Index> Analysis::regions_by_time() const {
   for (Index i = 0; i < regions.size(); ++i) {
     if (regions[i].was_entered()) order.push_back(i);
   }
-  std::ranges::stable_sort(order, std::greater<>(), [&](Index i) { return regions[i].time_s; });
+  sort_largest_first(order, [&](Index i) { return regions[i].time_s; });
   return order;
 }
 
@@ -122,6 +126,9 @@ Analysis analyse(const profile::Profile& profile) {
   RegionTotals regions(profile.shared, catalog, analysis);
   PathTotals paths(analysis);
   TrafficTotals traffic(profile, analysis);
+  CounterTotals counters(profile.shared, catalog, analysis);
+  ResourceTotals resources(catalog, analysis);
+  PlacementTotals placement(analysis);
   Grouping grouping(profile.ranks.size(), analysis);
   for (const profile::PackedRank& packed : profile.ranks) {
     RankData rank(packed, catalog, last_arrival_s);
@@ -133,6 +140,9 @@ Analysis analyse(const profile::Profile& profile) {
     regions.add(rank);
     paths.add(rank.rank, lanes);
     traffic.add(rank);
+    counters.add(rank, lanes);
+    resources.add(rank);
+    placement.add(rank, analysis.ranks.back());
     grouping.add(std::move(lanes));
   }
   grouping.finish();
@@ -140,6 +150,10 @@ Analysis analyse(const profile::Profile& profile) {
   regions.finish();
   paths.finish();
   traffic.finish();
+  counters.finish();
+  resources.finish();
+  placement.finish();
+  analysis.mpi_variables = read_mpi_variables(profile.shared, catalog);
   conclude(analysis);
   analysis.diagnosis = diagnoser.finish(analysis);
   return analysis;

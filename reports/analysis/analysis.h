@@ -9,9 +9,11 @@
 #include "reports/analysis/diagnosis/finding.h"
 #include "reports/analysis/efficiency.h"
 #include "reports/analysis/hotspots.h"
+#include "reports/analysis/mpi_variables.h"
 #include "reports/analysis/path.h"
 #include "reports/analysis/ranks.h"
 #include "reports/analysis/region.h"
+#include "reports/analysis/resources.h"
 #include "reports/analysis/run_facts.h"
 
 namespace waitscope::analysis {
@@ -44,7 +46,14 @@ struct Analysis {
   static constexpr std::size_t kTimelineBins = 128;
 
   Communication communication;
+  MpiVariables mpi_variables;
   std::vector<NamedValue> counters;  // The job's totals.
+  std::vector<NamedValue> derived;
+  std::vector<std::string> estimated_counters;
+  Io io;
+  std::vector<LockWait> locks;
+  Memory memory;
+  Placement placement;
 
   const std::string& name_of(const Path& path) const;
   // The names from the root's child down to the path itself.

@@ -12,4 +12,11 @@ std::string plain_text(std::string_view text);
 // A demangled name without its parameters, qualifiers and long template arguments.
 std::string short_name(std::string_view name);
 
+// The label of a stored number, which a newer version may have written.
+template <typename Labels>
+const char* label_of(auto number, const Labels& labels) {
+  const auto position = static_cast<std::size_t>(number);
+  return position < labels.size() ? labels[position] : "unknown";
+}
+
 }  // namespace waitscope::analysis

@@ -5,6 +5,8 @@
 #include <tuple>
 #include <utility>
 
+#include "reports/analysis/ordering.h"
+
 namespace waitscope::analysis {
 namespace {
 
@@ -13,11 +15,6 @@ double running_s(const Path& path, double self_s, double wait_s) {
   const bool runs = path.time_class == TimeClass::kCompute && path.kind != PathKind::kRuntime &&
                     path.kind != PathKind::kOffProcessor;
   return runs ? std::max(self_s - wait_s, 0.0) : 0;
-}
-
-template <typename Item, typename Member>
-void sort_largest_first(std::vector<Item>& items, Member member) {
-  std::ranges::stable_sort(items, std::greater<>(), member);
 }
 
 // A path repeats a function if one of its ancestors is a call of that function too.

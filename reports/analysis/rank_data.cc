@@ -86,6 +86,11 @@ const Measure* ThreadData::find(Index node) const {
   return found != measures.end() && found->node == node ? &*found : nullptr;
 }
 
+std::size_t ThreadData::end_of_subtree(const Node& node) const {
+  return std::ranges::lower_bound(measures, node.subtree_end, {}, &Measure::node) -
+         measures.begin();
+}
+
 RankData::RankData(const profile::PackedRank& packed, const Catalog& catalog, double last_arrival_s)
     : rank(packed.rank),
       tables(packed.tables()),

@@ -28,6 +28,7 @@ struct ThreadData {
   std::vector<Measure> measures;  // Sorted by node.
 
   const Measure* find(Index node) const;
+  std::size_t end_of_subtree(const Node& node) const;  // A position in `measures`.
   // An OpenMP worker outside every region is not part of the call tree.
   bool is_idle_in(Index node) const {
     return node == 0 && row.role == profile::ThreadRole::kOpenMpWorker;

@@ -33,6 +33,7 @@ struct ThreadShare {
   std::uint64_t visits = 0;
   double time_s = 0;
   double nested_wait_s = 0;
+  std::vector<double> counters;  // As in Analysis::counters, or none.
 };
 
 // One region at one source site, over all its paths and all threads that were in it. Unlike the
@@ -56,12 +57,13 @@ struct Region {
   std::uint32_t ranks = 0;  // That entered it.
   Spread time_by_rank;
   Spread wait_by_rank;
-  std::vector<ThreadShare> threads;  // Of OpenMP regions; the last also holds all past it.
+  std::vector<ThreadShare> threads;  // Of OpenMP regions, and of all with counters.
   std::vector<Detail> details;       // By metric, then index.
   std::vector<NamedValue> counters;  // With nested regions.
   std::vector<NamedValue> derived;   // From the counters, such as "ipc".
 
   bool was_entered() const { return visits > 0 || time_s > 0; }
+  ThreadShare& share_of(std::uint32_t thread);  // The last one also holds all past it.
   // Empty if the region has no such detail.
   std::optional<std::uint64_t> detail_sum(std::string_view metric) const;
 };

@@ -23,6 +23,12 @@ void add_visits(Region& region, const Measure& measure) {
 
 }  // namespace
 
+ThreadShare& Region::share_of(std::uint32_t thread) {
+  const std::size_t slot = std::min(thread, kMostThreadShares - 1);
+  if (threads.size() <= slot) threads.resize(slot + 1);
+  return threads[slot];
+}
+
 std::optional<std::uint64_t> Region::detail_sum(std::string_view metric) const {
   std::optional<std::uint64_t> sum;
   for (const Detail& detail : details) {
@@ -82,19 +88,17 @@ void RegionTotals::add_thread(const ThreadData& thread) {
     if (node.subtree_end == measure.node + 1 && !node.is_recursive) {
       share = {measure.visits, measure.self_s, wait_s};
     } else if (!node.is_recursive) {
-      const auto end = std::ranges::lower_bound(measures, node.subtree_end, {}, &Measure::node);
-      const auto [self_s, nested_wait_s] = before[end - measures.begin()];
+      const auto [self_s, nested_wait_s] = before[thread.end_of_subtree(node)];
       share = {measure.visits, self_s - before[i].first, nested_wait_s - before[i].second};
     }
     region.time_s += share.time_s;
     region.nested_wait_s += share.nested_wait_s;
     meter.rank_time_s += share.time_s;
-    if (region.type != RegionType::kOmp) continue;
-    const std::size_t slot = std::min(thread.row.thread, kMostThreadShares - 1);
-    if (region.threads.size() <= slot) region.threads.resize(slot + 1);
-    region.threads[slot].visits += share.visits;
-    region.threads[slot].time_s += share.time_s;
-    region.threads[slot].nested_wait_s += share.nested_wait_s;
+    if (region.type != RegionType::kOmp && analysis_.counters.empty()) continue;
+    ThreadShare& sum = region.share_of(thread.row.thread);
+    sum.visits += share.visits;
+    sum.time_s += share.time_s;
+    sum.nested_wait_s += share.nested_wait_s;
   }
 }
 

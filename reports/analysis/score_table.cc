@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "reports/analysis/ordering.h"
+
 namespace waitscope::analysis {
 namespace {
 
@@ -62,7 +64,7 @@ ScoreTable score_table(const Analysis& analysis, const std::optional<Filter>& fi
   if (filter) table.types.push_back(filtered);
   for (std::vector<ScoreRow>* rows : {&table.types, &table.regions}) {
     for (ScoreRow& row : *rows) row.share = ratio(row.time_s, all.time_s);
-    std::ranges::stable_sort(*rows, std::greater<>(), &ScoreRow::time_s);
+    sort_largest_first(*rows, &ScoreRow::time_s);
   }
   return table;
 }

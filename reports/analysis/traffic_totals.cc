@@ -6,6 +6,7 @@
 
 #include "aggregator/profile/mpi_rows.h"
 #include "reports/analysis/names.h"
+#include "reports/analysis/ordering.h"
 
 namespace waitscope::analysis {
 
@@ -62,9 +63,8 @@ void TrafficTotals::finish() {
     each.name = fmt::format("{} with rank {}",
                             each.created_by.empty() ? "unnamed" : each.created_by, each.first_rank);
   }
-  std::ranges::stable_sort(all.communicators, std::greater<>(), [](const Communicator& each) {
-    return each.collectives + each.messages;
-  });
+  sort_largest_first(all.communicators,
+                     [](const Communicator& each) { return each.collectives + each.messages; });
 }
 
 void TrafficTotals::sum_groups() {

@@ -142,6 +142,7 @@ std::string json_text(const Analysis& analysis, JsonDetail detail) {
     write_score_table(json, analysis);
     write_hotspots(json, analysis, detail);
     write_communication(json, analysis, detail);
+    write_resources(json, analysis, detail);
     if (detail == JsonDetail::kBounded) return;
     write_paths(json, analysis);
     write_ranks(json, analysis);

@@ -12,6 +12,7 @@ namespace waitscope::exports {
 void write_regions(JsonWriter& json, const analysis::Analysis& analysis);
 void write_paths(JsonWriter& json, const analysis::Analysis& analysis);
 void write_hotspots(JsonWriter& json, const analysis::Analysis& analysis, JsonDetail detail);
+void write_resources(JsonWriter& json, const analysis::Analysis& analysis, JsonDetail detail);
 void write_ranks(JsonWriter& json, const analysis::Analysis& analysis);
 
 // "time", by the job's knowledge of each class.
@@ -23,6 +24,10 @@ void write_spread(JsonWriter& json, std::string_view key, const analysis::Spread
 // An object of the values by name, or null if there are none.
 void write_values(JsonWriter& json, std::string_view key,
                   const std::vector<analysis::NamedValue>& values);
+
+// "counters", from counts in the order of Analysis::counters.
+void write_counts(JsonWriter& json, const analysis::Analysis& analysis,
+                  const std::vector<double>& counts);
 
 // As much of a list, which has its most important items first, as `detail` allows.
 template <typename Item>

@@ -33,6 +33,7 @@ void write_lane(JsonWriter& json, const Analysis& analysis, const RankGroup& gro
     json.field("function", analysis.code.function_name(row.function));
     json.field("self_s", row.time_s);
   });
+  write_counts(json, analysis, lane.counters);
   write_timeline(json, lane);
 }
 

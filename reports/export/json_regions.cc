@@ -46,7 +46,7 @@ void write_details(JsonWriter& json, const std::vector<Detail>& details) {
   }
 }
 
-void write_threads(JsonWriter& json, const Region& region) {
+void write_threads(JsonWriter& json, const Analysis& analysis, const Region& region) {
   json.key("threads").array([&] {
     for (std::size_t thread = 0; thread < region.threads.size(); ++thread) {
       const ThreadShare& share = region.threads[thread];
@@ -56,6 +56,7 @@ void write_threads(JsonWriter& json, const Region& region) {
         json.field("visits", share.visits);
         json.field("time_s", share.time_s);
         json.field("nested_wait_s", share.nested_wait_s);
+        if (!share.counters.empty()) write_counts(json, analysis, share.counters);
       });
     }
   });
@@ -92,9 +93,8 @@ void write_regions(JsonWriter& json, const Analysis& analysis) {
     write_values(json, "counters", region.counters);
     write_values(json, "derived", region.derived);
     write_details(json, region.details);
-    if (region.type != RegionType::kOmp) return;
-    json.field("overhead_s", region.overhead_s);
-    write_threads(json, region);
+    if (region.type == RegionType::kOmp) json.field("overhead_s", region.overhead_s);
+    if (!region.threads.empty()) write_threads(json, analysis, region);
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "reports/analysis/ordering.h"
 #include "reports/text/sections.h"
 
 namespace waitscope::text {
@@ -43,8 +44,7 @@ std::string efficiency_section(const Efficiency& efficiency) {
 
 std::string user_region_section(const Analysis& analysis) {
   std::vector<UserRegion> regions = analysis.user_regions;
-  std::ranges::stable_sort(regions, std::greater<>(),
-                           [](const UserRegion& region) { return region.time.total_s(); });
+  sort_largest_first(regions, [](const UserRegion& region) { return region.time.total_s(); });
   const Table table({"score", "time[s]", "compute", "MPI wait", "transfer", "serial", "imbalance",
                      "overhead", "locks", "I/O", "<region"});
   return table_section("User regions", table, regions, [&](const UserRegion& region) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "reports/analysis/ordering.h"
 #include "reports/text/sections.h"
 
 namespace waitscope::text {
@@ -28,8 +29,7 @@ std::vector<const Rank*> shown_ranks(const Analysis& analysis) {
   std::vector<const Rank*> ranks;
   for (const Rank& rank : analysis.ranks) ranks.push_back(&rank);
   if (ranks.size() <= kMostRows) return ranks;
-  std::ranges::stable_sort(ranks, std::greater<>(),
-                           [](const Rank* rank) { return rank->time[TimeClass::kCompute]; });
+  sort_largest_first(ranks, [](const Rank* rank) { return rank->time[TimeClass::kCompute]; });
   ranks.erase(ranks.begin() + kMostRows / 2, ranks.end() - kMostRows / 2);
   return ranks;
 }

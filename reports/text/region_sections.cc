@@ -11,8 +11,6 @@ namespace {
 using namespace analysis;
 namespace openmp = profile::openmp;
 
-std::string bytes_cell(std::uint64_t bytes) { return bytes == 0 ? "" : bytes_text(bytes); }
-
 std::string mpi_section(const Analysis& analysis) {
   const Table table({"time[s]", "wait[s]", "least", "mean", "most", "on rank", "visits", "sent",
                      "received", "<call"});

@@ -73,8 +73,8 @@ std::string region_text(const Analysis& analysis, const analysis::Region& region
 std::string report(const Analysis& analysis) {
   return opening(analysis) + findings_text(analysis, analysis.diagnosis) +
          account_sections(analysis) + hotspot_sections(analysis) + region_sections(analysis) +
-         communication_sections(analysis) + rank_sections(analysis) +
-         heading("Self time by type of region") +
+         communication_sections(analysis) + counter_sections(analysis) + rank_sections(analysis) +
+         resource_sections(analysis) + heading("Self time by type of region") +
          score_text(analysis::score_table(analysis).types) + run_section(analysis.run);
 }
 

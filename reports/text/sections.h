@@ -12,6 +12,8 @@ std::string account_sections(const analysis::Analysis& analysis);
 std::string hotspot_sections(const analysis::Analysis& analysis);
 std::string region_sections(const analysis::Analysis& analysis);
 std::string communication_sections(const analysis::Analysis& analysis);
+std::string counter_sections(const analysis::Analysis& analysis);
+std::string resource_sections(const analysis::Analysis& analysis);
 std::string rank_sections(const analysis::Analysis& analysis);
 
 // The most rows that a table shows. The JSON has them all.
@@ -33,6 +35,7 @@ std::string table_section(std::string_view title, Table table, const auto& items
 
 using Cells = std::vector<std::string>;
 
+inline std::string bytes_cell(std::uint64_t bytes) { return bytes == 0 ? "" : bytes_text(bytes); }
 // Four cells: least, mean, most and the rank with the most. They are empty for a single rank.
 void add_spread(Cells& cells, const analysis::Analysis& analysis, const analysis::Spread& spread);
 std::string thread_text(const analysis::Lane& lane);  // "2", or "3-7" for one that holds several.
