@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 namespace waitscope {
 
 // A word with one writer and any number of readers. Every access is a plain load or store, so
@@ -11,8 +13,8 @@ class Relaxed {
   Relaxed(const Relaxed&) = delete;
   Relaxed& operator=(const Relaxed&) = delete;
 
-  T get() const { return __atomic_load_n(&value_, __ATOMIC_RELAXED); }
-  void set(T value) { __atomic_store_n(&value_, value, __ATOMIC_RELAXED); }
+  T get() const { return value_.load(std::memory_order_relaxed); }
+  void set(T value) { value_.store(value, std::memory_order_relaxed); }
   void add(T amount) { set(get() + amount); }
   void raise_to(T value) {
     if (value > get()) set(value);
@@ -23,16 +25,15 @@ class Relaxed {
 
   // For the rare word with a second writer: stores `value` only over `expected`.
   void replace(T expected, T value) {
-    __atomic_compare_exchange_n(&value_, &expected, value, false, __ATOMIC_RELAXED,
-                                __ATOMIC_RELAXED);
+    value_.compare_exchange_strong(expected, value, std::memory_order_relaxed);
   }
 
   // A reader that acquires a published value also sees all that was written before it.
-  void publish(T value) { __atomic_store_n(&value_, value, __ATOMIC_RELEASE); }
-  T acquire() const { return __atomic_load_n(&value_, __ATOMIC_ACQUIRE); }
+  void publish(T value) { value_.store(value, std::memory_order_release); }
+  T acquire() const { return value_.load(std::memory_order_acquire); }
 
  private:
-  T value_;
+  std::atomic<T> value_;
 };
 
 }  // namespace waitscope
