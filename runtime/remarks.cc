@@ -20,15 +20,20 @@ struct Remarks {
   std::set<std::string> printed;
 };
 
+Remarks& the_remarks() {
+  static auto* const remarks = new Remarks;
+  return *remarks;
+}
+
 template <typename Use>
 void with_remarks(Use use) noexcept {
   // In a forked child, the mutex may belong to a thread that is no more.
   if (is_forked_child()) return;
   const record::ToolScope scope;
   contain("keeping a remark", [&] {
-    static auto* const remarks = new Remarks;
-    const std::scoped_lock lock(remarks->mutex);
-    use(*remarks);
+    Remarks& remarks = the_remarks();
+    const std::scoped_lock lock(remarks.mutex);
+    use(remarks);
   });
 }
 

@@ -22,6 +22,8 @@ struct Source {
   void (*thread_ends)(record::Thread&);
   // At the end of MPI_Init, just before the time account begins.
   void (*job_begins)();
+  // After dlclose, on the thread that called it: addresses may now mean other code.
+  void (*library_unloaded)();
   // Once, on the thread that ends the run, before the last collect. MPI is still usable.
   void (*stop)();
   // Adds the source's own tables. Also called for snapshots, on a helper thread while the program

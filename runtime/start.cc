@@ -12,6 +12,8 @@
 #include "runtime/snapshots.h"
 #include "runtime/thread_life.h"
 
+extern "C" [[gnu::weak, gnu::visibility("default")]] void __tsan_init();
+
 namespace waitscope::runtime {
 namespace {
 
@@ -56,6 +58,9 @@ void start_run() {
   log::start(parsed.options.log);
   auto run = std::make_unique<Run>(std::move(parsed.options));
   if (only_starts_others(run->process.executable)) return;
+  // Its runtime crashes on a thread that it has not met, and takes our readers for races.
+  if (&__tsan_init != nullptr)
+    return log::warn("Programs built with ThreadSanitizer are not profiled.");
   record::set_memory_cap(run->options.memory);
   describe_settings(parsed.problems);
   pthread_atfork(nullptr, nullptr, stand_down_in_child);

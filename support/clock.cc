@@ -75,6 +75,7 @@ void set_paused(bool paused) {
     needs_slow_read.set(true);
     const Ticks next = paused ? (wall() - state) | kPausedFlag : wall() - (state & ~kPausedFlag);
     if (!pause_state.compare_exchange_weak(state, next)) continue;
+    count_step.set(paused ? 0 : 1);
     if (pause_listener != nullptr) pause_listener(paused);
     return;
   }

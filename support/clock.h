@@ -13,6 +13,9 @@ namespace clock {
 // Set where the cycle counter is not invariant, and once the measurement has ever been paused.
 inline constinit Relaxed<bool> needs_slow_read;
 
+// 1, or 0 in a pause: what a hot path that reads no clock adds to a count.
+inline constinit Relaxed<std::uint64_t> count_step{1};
+
 Ticks read_slowly();
 
 [[gnu::always_inline]] inline Ticks read_cycle_counter() {

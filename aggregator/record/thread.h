@@ -49,6 +49,8 @@ class Thread {
 
   Node& current() const { return *top_.get()->node.get(); }
   std::size_t depth() const { return top_.get() - open_visits_; }
+  // Of the open visit at this depth; the root's is 0.
+  Node& open_node(std::size_t depth) const { return *open_visits_[depth].node.get(); }
   CallTree& tree() { return tree_; }
   Arena& arena() { return arena_; }
 

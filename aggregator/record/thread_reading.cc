@@ -23,7 +23,7 @@ std::unordered_map<const Node*, OpenTime> time_by_node(const std::vector<Visit>&
   for (std::size_t i = 0; i < open_visits.size(); ++i) {
     const Ticks duration = open_visits[i].duration();
     OpenTime& time = times[open_visits[i].node];
-    ++time.visits;
+    if (duration > 0) ++time.visits;  // One that has lain wholly in a pause is no visit.
     time.self += static_cast<std::int64_t>(duration);
     time.longest = std::max(time.longest, duration);
     if (i > 0) times[open_visits[i - 1].node].self -= static_cast<std::int64_t>(duration);
