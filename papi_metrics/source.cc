@@ -28,28 +28,27 @@ struct Session {
   Selection selection;
   std::vector<Id> event_ids;
   std::vector<profile::CounterEventRow> event_rows;
-  std::optional<int> sampled_code;
+  std::optional<Overflow> sampling;
   std::mutex set_up_mutex;
 };
 
 constinit Session* session = nullptr;
 constinit thread_local ThreadCounters* own_counters = nullptr;
-constinit thread_local EventSet* own_sampling = nullptr;
 
 void on_overflow(int, void*, long long, void* context) {
   record::take_sample(context, runtime::options().sampling.period);
 }
 
-std::unique_ptr<EventSet> start_sampling(int code) {
-  const auto period = static_cast<int>(runtime::options().sampling.period);
-  return std::make_unique<EventSet>(session->papi, code, period, on_overflow);
-}
-
 void choose_sampled_event(const Sampling& sampling) {
-  const std::optional<int> code = code_of(session->papi, usual_spelling(sampling.event));
-  if (code && sampling.period <= INT_MAX && start_sampling(*code)->is_running()) {
-    session->sampled_code = code;
-    return runtime::set_measured(profile::topic::kSamples);
+  const Library& papi = session->papi;
+  const std::optional<int> code = code_of(papi, usual_spelling(sampling.event));
+  // Other components imitate overflows with SIGPROF, which is the program's.
+  if (code && papi.get_event_component(*code) == 0 && sampling.period <= INT_MAX) {
+    const Overflow overflow{*code, static_cast<int>(sampling.period), on_overflow};
+    if (EventSet(papi, {}, &overflow).is_running()) {
+      session->sampling = overflow;
+      return runtime::set_measured(profile::topic::kSamples);
+    }
   }
   record::fall_back_to_timer();
   const std::string why = sampling.period > INT_MAX
@@ -113,15 +112,12 @@ void warn_of_uncounted_thread() {
 }
 
 void thread_begins(record::Thread& thread) {
-  if (session == nullptr || (session->event_ids.empty() && !session->sampled_code)) return;
+  if (session == nullptr || (session->event_ids.empty() && !session->sampling)) return;
   const std::scoped_lock lock(session->set_up_mutex);
   if (!has_descriptors_to_spare()) return warn_of_uncounted_thread();
   session->papi.prepare_thread();
-  if (session->sampled_code) {
-    own_sampling = start_sampling(*session->sampled_code).release();
-    if (!own_sampling->is_running()) warn_of_uncounted_thread();
-  }
   own_counters = new ThreadCounters(session->papi, session->selection,
+                                    session->sampling ? &*session->sampling : nullptr,
                                     thread.role.get() == record::ThreadRole::kPrimary);
   if (own_counters->lacks_some()) warn_of_uncounted_thread();
   record::begin_counting(thread, *own_counters);
@@ -132,7 +128,6 @@ void thread_ends(record::Thread& thread) {
   record::end_counting(thread);
   const std::scoped_lock lock(session->set_up_mutex);
   delete std::exchange(own_counters, nullptr);
-  delete std::exchange(own_sampling, nullptr);
   session->papi.unregister_thread();
 }
 

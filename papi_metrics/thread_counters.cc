@@ -3,11 +3,18 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace waitscope::papi {
 
-ThreadCounters::ThreadCounters(const Library& papi, const Selection& selection, bool is_primary)
+ThreadCounters::ThreadCounters(const Library& papi, const Selection& selection,
+                               const Overflow* sampling, bool is_primary)
     : owner_(pthread_self()) {
+  const auto keep = [&](std::unique_ptr<EventSet> set, const EventGroup& group, std::size_t first) {
+    lacks_some_ |= !set->is_running();
+    if (!set->is_running()) return;
+    parts_.push_back({std::move(set), group.component, first, group.codes.size()});
+  };
   std::size_t first = 0;
   for (const EventGroup& group : selection.groups) {
     // Energy, network and such belong to the whole host, so each thread would count them again.
@@ -15,11 +22,15 @@ ThreadCounters::ThreadCounters(const Library& papi, const Selection& selection, 
         group.component == 0 || group.component == papi.get_component_index("sde");
     if (is_per_thread || is_primary) {
       auto set = std::make_unique<EventSet>(papi, group);
-      lacks_some_ |= !set->is_running();
-      if (set->is_running()) parts_.push_back({std::move(set), first, group.codes.size()});
+      if (sampling != nullptr && group.component == 0 && !set->is_attached()) {
+        set.reset();
+        set = std::make_unique<EventSet>(papi, group, std::exchange(sampling, nullptr));
+      }
+      keep(std::move(set), group, first);
     }
     first += group.codes.size();
   }
+  if (sampling != nullptr) keep(std::make_unique<EventSet>(papi, EventGroup{}, sampling), {}, 0);
 }
 
 bool ThreadCounters::counts(std::size_t counter) const {
@@ -30,8 +41,8 @@ bool ThreadCounters::counts(std::size_t counter) const {
 
 void ThreadCounters::read(record::Counts& totals) {
   for (const Part& part : parts_) {
-    if (!part.set->any_thread_may_read() && pthread_self() != owner_) continue;
-    std::array<long long, record::kMostCounters> values;
+    if (part.size == 0 || (part.component != 0 && pthread_self() != owner_)) continue;
+    std::array<long long, record::kMostCounters + 1> values;
     if (part.set->read(values)) std::copy_n(values.begin(), part.size, &totals[part.first]);
   }
 }

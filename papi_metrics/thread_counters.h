@@ -8,10 +8,12 @@
 
 namespace waitscope::papi {
 
-// The selected events, counting for the thread that makes this.
+// The selected events, and the one that triggers samples if there is one, counting for the thread
+// that makes this.
 class ThreadCounters final : public record::CounterSet {
  public:
-  ThreadCounters(const Library& papi, const Selection& selection, bool is_primary);
+  ThreadCounters(const Library& papi, const Selection& selection, const Overflow* sampling,
+                 bool is_primary);
 
   bool lacks_some() const { return lacks_some_; }
   bool counts(std::size_t counter) const override;
@@ -20,6 +22,7 @@ class ThreadCounters final : public record::CounterSet {
  private:
   struct Part {
     std::unique_ptr<EventSet> set;
+    int component;
     std::size_t first;
     std::size_t size;
   };

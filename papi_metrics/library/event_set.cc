@@ -2,32 +2,29 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+
 namespace waitscope::papi {
 
-bool EventSet::create(int component) {
-  return papi_.create_eventset(&handle_) == PAPI_OK &&
-         papi_.assign_eventset_component(handle_, component) == PAPI_OK;
-}
-
-EventSet::EventSet(const Library& papi, const EventGroup& group) : papi_(papi) {
-  if (!create(group.component)) return;
-  // An attached set is read through the kernel, which is right from any thread, and it leaves free
-  // the one set that PAPI lets a thread run.
-  is_attached_ = group.component == 0 && papi.attach(handle_, gettid()) == PAPI_OK;
+EventSet::EventSet(const Library& papi, const EventGroup& group, const Overflow* overflow)
+    : papi_(papi) {
+  if (papi.create_eventset(&handle_) != PAPI_OK) return;
+  if (papi.assign_eventset_component(handle_, group.component) != PAPI_OK) return;
+  // An attached set is read through the kernel, not from the core's registers, so that other
+  // threads read it right too.
+  is_attached_ =
+      group.component == 0 && overflow == nullptr && papi.attach(handle_, gettid()) == PAPI_OK;
   if (group.is_multiplexed && papi.set_multiplex(handle_) != PAPI_OK) return;
   for (const int code : group.codes) {
     if (papi.add_event(handle_, code) != PAPI_OK) return;
   }
-  is_running_ = papi.start(handle_) == PAPI_OK;
-}
-
-EventSet::EventSet(const Library& papi, int code, int period, PAPI_overflow_handler_t handler)
-    : papi_(papi) {
-  // Other components imitate overflows with SIGPROF, which is the program's.
-  if (papi.get_event_component(code) != 0 || !create(0)) return;
-  if (papi.add_event(handle_, code) != PAPI_OK) return;
-  if (papi.overflow(handle_, code, period, 0, handler) != PAPI_OK) return;
-  overflowing_code_ = code;
+  if (overflow != nullptr) {
+    const auto [code, period, handler] = *overflow;
+    if (std::ranges::count(group.codes, code) == 0 && papi.add_event(handle_, code) != PAPI_OK)
+      return;
+    if (papi.overflow(handle_, code, period, 0, handler) != PAPI_OK) return;
+    overflowing_code_ = code;
+  }
   is_running_ = papi.start(handle_) == PAPI_OK;
 }
 

@@ -14,23 +14,29 @@ struct EventGroup {
   bool is_multiplexed = false;
 };
 
+// Calls `handler`, in a signal handler, after each `period` counts of an event of the processor.
+struct Overflow {
+  int code;
+  int period;
+  PAPI_overflow_handler_t handler;
+};
+
 // Events that count for the thread that makes this, and that destroys it. PAPI's set-up is not
 // thread-safe, so no two threads do either at once.
 class EventSet {
  public:
-  EventSet(const Library& papi, const EventGroup& group);
-  // Calls `handler` in a signal handler after each `period` counts.
-  EventSet(const Library& papi, int code, int period, PAPI_overflow_handler_t handler);
+  // The overflow's event comes last, unless the group has it.
+  EventSet(const Library& papi, const EventGroup& group, const Overflow* overflow = nullptr);
   EventSet(const EventSet&) = delete;
   ~EventSet();
 
   bool is_running() const { return is_running_; }
-  bool any_thread_may_read() const { return is_attached_; }
+  // PAPI lets a thread run only one set that is not attached, and overflows only in such a one.
+  // Attaching needs hardware counters.
+  bool is_attached() const { return is_attached_; }
   bool read(std::span<long long> totals) const;
 
  private:
-  bool create(int component);
-
   const Library& papi_;
   int handle_ = PAPI_NULL;
   int overflowing_code_ = 0;

@@ -49,7 +49,7 @@ long paranoia() {
 }  // namespace
 
 Library::Library() {
-  void* library = private_libc_ = open_private_copy();
+  void* library = private_copy_ = open_private_copy();
   if (library == nullptr) library = open_installed();
   if (library == nullptr) {
     dlerror();
@@ -82,8 +82,8 @@ void Library::initialise() {
 // A private copy has a libc of its own, which sets up its character tables only for threads that
 // it starts.
 void Library::prepare_thread() const {
-  if (private_libc_ == nullptr) return;
-  reinterpret_cast<decltype(&uselocale)>(dlsym(private_libc_, "uselocale"))(LC_GLOBAL_LOCALE);
+  if (private_copy_ == nullptr) return;
+  reinterpret_cast<decltype(&uselocale)>(dlsym(private_copy_, "uselocale"))(LC_GLOBAL_LOCALE);
 }
 
 std::string Library::hardware_problem() const {

@@ -48,7 +48,7 @@ class Library {
  private:
   void initialise();
 
-  void* private_libc_ = nullptr;
+  void* private_copy_ = nullptr;
 };
 
 }  // namespace waitscope::papi

@@ -112,6 +112,7 @@ BOOST_AUTO_TEST_CASE(more_events_than_counters_are_estimated) {
       touch_pages(papi(preloaded("probes/one_counter.c")) + "WAITSCOPE_METRICS=os");
   const auto events = run.shared.rows<CounterEventRow>();
   BOOST_TEST(events.size() == 3U);
+  CHECK_FAULTS(counted(run, kFaults, 3), 5000);
   for (const CounterEventRow& event : events) BOOST_TEST(event.is_estimated);
   CHECK_FAULTS(counted(run, kFaults, 1, "omp parallel"), 3000);
 }
@@ -130,14 +131,18 @@ BOOST_AUTO_TEST_CASE(a_program_that_uses_papi_still_can) {
 }
 
 BOOST_AUTO_TEST_CASE(samples_follow_an_event) {
-  const Recorded run =
-      touch_pages(papi() + "WAITSCOPE_SAMPLING=perf::page-faults@100 WAITSCOPE_METRICS=os");
-  BOOST_TEST(run.measured("samples"));
-  const auto weight = sum<profile::SampleRow>(
-      run.own, [](const profile::SampleRow& row) { return row.thread == 3 ? row.weight : 0; });
-  BOOST_TEST(weight >= 4900U);
-  BOOST_TEST(weight <= 5200U);
-  BOOST_TEST(counted(run, kFaults, 3) >= 5000U);
+  for (const std::string& environment :
+       {papi(), papi() + "WAITSCOPE_METRICS=os",
+        papi(preloaded("probes/one_counter.c")) + "WAITSCOPE_METRICS=perf::page-faults"}) {
+    BOOST_TEST_INFO_SCOPE(environment);
+    const Recorded run = touch_pages(environment + " WAITSCOPE_SAMPLING=perf::page-faults@100");
+    BOOST_TEST(run.measured("samples"));
+    const auto weight = sum<profile::SampleRow>(
+        run.own, [](const profile::SampleRow& row) { return row.thread == 3 ? row.weight : 0; });
+    BOOST_TEST(weight >= 4900U);
+    BOOST_TEST(weight <= 5200U);
+    if (contains(environment, "METRICS")) BOOST_TEST(counted(run, kFaults, 3) >= 5000U);
+  }
 }
 
 }  // namespace

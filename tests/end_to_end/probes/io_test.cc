@@ -107,7 +107,9 @@ BOOST_AUTO_TEST_CASE(the_runtimes_own_io_and_waits_are_not_the_programs) {
        .threads = 2,
        .environment = "OMP_WAIT_POLICY=passive OMP_DISPLAY_ENV=true OMP_PROC_BIND=true"});
   BOOST_TEST((run.measured("io") && run.measured("threads")));
-  for (const IoFileRow& file : run.own.rows<IoFileRow>()) BOOST_ERROR(file.path);
+  std::string paths;
+  for (const IoFileRow& file : run.own.rows<IoFileRow>()) paths += file.path + " ";
+  BOOST_TEST(paths == "");
   BOOST_TEST(run.own.rows<profile::LockWaitRow>().empty());
 }
 

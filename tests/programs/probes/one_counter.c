@@ -1,13 +1,23 @@
-// Preloaded. The kernel then refuses a second event in a group, as when the counters are used up.
+// Preloaded. The kernel then seems to have one counter: it offers a hardware event, which PAPI
+// probes for, and refuses a second event in a group.
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
+#include <linux/perf_event.h>
 #include <sys/syscall.h>
 
-long syscall(long number, long a, long b, long c, long group, long e, long f) {
+long syscall(long number, struct perf_event_attr* event, long b, long c, long group, long e,
+             long f) {
   static long (*next)(long, ...);
   if (next == 0) next = dlsym(RTLD_NEXT, "syscall");
-  if (number != SYS_perf_event_open || (int)group == -1) return next(number, a, b, c, group, e, f);
-  errno = EINVAL;
-  return -1;
+  if (number != SYS_perf_event_open) return next(number, event, b, c, group, e, f);
+  if ((int)group != -1) {
+    errno = EINVAL;
+    return -1;
+  }
+  if (event->type == PERF_TYPE_HARDWARE) {
+    event->type = PERF_TYPE_SOFTWARE;
+    event->config = PERF_COUNT_SW_TASK_CLOCK;
+  }
+  return next(number, event, b, c, group, e, f);
 }
