@@ -19,8 +19,9 @@ cc_library(
     ],
 )
 
-cc_binary(
-    name = "lib/libwaitscope.so",
+# The builds share a soname, so that preloading one replaces another that the program links.
+[cc_binary(
+    name = name,
     linkopts = [
         "-Wl,--version-script=$(location exports.lds)",
         "-Wl,--exclude-libs=libstdc++.a,-z,nodelete,-z,defs,-soname,libwaitscope.so",
@@ -29,9 +30,12 @@ cc_binary(
     deps = [
         "exports.lds",
         ":sources_besides_mpi",
-        "//mpit_plugin",
+        mpi_layer,
     ],
-)
+) for name, mpi_layer in [
+    ("lib/libwaitscope.so", "//mpit_plugin"),
+    ("lib/libwaitscope-openmpi.so", "//mpit_plugin:openmpi"),
+]]
 
 cc_binary(
     name = "lib/libwaitscope-start.so",
@@ -47,10 +51,11 @@ cc_binary(
 )
 
 cc_binary(
-    name = "lib/waitscope/libgomp.so.1",
+    name = "lib/waitscope/libgomp-stand-in.so",
     linkopts = [
         "-Wl,--version-script=$(location //startup/stand_in:versions.lds)",
-        "-Wl,--exclude-libs=libstdc++.a,-z,defs,-soname,libgomp.so.1,-rpath,$$ORIGIN",
+        "-Wl,--exclude-libs=libstdc++.a,-z,defs,-soname,libgomp.so.1",
+        "-Wl,--disable-new-dtags,-rpath,$$ORIGIN",
     ],
     linkshared = True,
     deps = [
@@ -69,13 +74,30 @@ genrule(
 configured_files(
     name = "descriptions",
     files = {
+        "lib/cmake/waitscope/waitscope-config.cmake": "//packaging:waitscope-config.cmake",
+        "lib/cmake/waitscope/waitscope-config-version.cmake": "//packaging:waitscope-config-version.cmake",
         "lib/pkgconfig/waitscope.pc": "//packaging:waitscope.pc",
+        "share/doc/waitscope/copyright": "LICENSE",
+        "share/modulefiles/waitscope": "//packaging:modulefile",
     },
 )
 
 cc_binary(
     name = "bin/waitscope",
+    # The tarball puts the command's libraries there.
+    linkopts = ["-Wl,--disable-new-dtags,-rpath,$$ORIGIN/../lib/waitscope/command"],
     deps = ["//cli"],
+)
+
+genrule(
+    name = "help_files",
+    srcs = ["bin/waitscope"],
+    outs = [
+        "share/man/man1/waitscope.1",
+        "share/bash-completion/completions/waitscope",
+    ],
+    cmd = "$< describe man > $(location share/man/man1/waitscope.1) && " +
+          "$< describe bash > $(location share/bash-completion/completions/waitscope)",
 )
 
 filegroup(
@@ -83,9 +105,11 @@ filegroup(
     srcs = [
         "bin/waitscope",
         "lib/libwaitscope.so",
+        "lib/libwaitscope-openmpi.so",
         "lib/libwaitscope-start.so",
-        "lib/waitscope/libgomp.so.1",
+        "lib/waitscope/libgomp-stand-in.so",
         ":descriptions",
+        ":help_files",
         ":libomp",
     ],
 )

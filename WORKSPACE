@@ -25,6 +25,13 @@ system_headers(
     headers = ["mpi.h", "mpi_proto.h", "mpio.h"],
 )
 
+# tools/setup unpacks it there.
+system_headers(
+    name = "openmpi",
+    find = ["sh", "-c", "echo ~/.cache/waitscope/stacks/openmpi/include"],
+    headers = ["mpi.h", "mpi_portable_platform.h"],
+)
+
 system_headers(
     name = "ompt",
     find = ["clang-19", "-print-file-name=include"],

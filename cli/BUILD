@@ -8,6 +8,7 @@ cc_library(
     deps = [
         "//aggregator/merge",
         "//aggregator/profile",
+        "//papi_metrics/library",
         "//reports",
         "//startup:libraries",
         "//support",

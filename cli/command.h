@@ -8,9 +8,27 @@
 
 namespace CLI {
 class App;
-}
+class Option;
+}  // namespace CLI
 
 namespace waitscope::cli {
+
+struct ArgumentDescription {
+  std::vector<std::string> flags;  // Such as "-o" and "--output"; none if it is positional.
+  std::string value_name;          // Empty for a switch.
+  std::string help;
+  std::vector<std::string> choices;
+  bool is_required;
+};
+
+struct CommandDescription {
+  std::string name;
+  std::string summary;
+  std::vector<ArgumentDescription> arguments;
+};
+
+// The commands that are not hidden, for the manual page and the shell's completion.
+std::vector<CommandDescription> describe_commands();
 
 // A command's arguments, in CLI11's notation: "DIR" is positional, "-o,--output" an option. Only
 // main.cc includes CLI11, which is slow to compile.
@@ -32,8 +50,13 @@ class Arguments {
   // Everything from the first word that is no option on, untouched.
   void rest(const std::string& name, std::vector<std::string>& values, const std::string& help);
 
+  const std::vector<ArgumentDescription>& descriptions() const { return descriptions_; }
+
  private:
+  void declared(CLI::Option* option, const std::vector<std::string>& choices = {});
+
   CLI::App& app_;
+  std::vector<ArgumentDescription> descriptions_;
 };
 
 // An exception from the action is printed as an error, with exit status 2.

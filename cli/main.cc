@@ -17,10 +17,6 @@ std::vector<const Command*>& commands() {
   return all;
 }
 
-void restrict_to(CLI::Option* option, const std::vector<std::string>& choices) {
-  if (!choices.empty()) option->transform(CLI::IsMember(choices, CLI::ignore_case));
-}
-
 void reject_unknown_command(std::string_view word) {
   std::vector<std::string_view> names;
   for (const Command* command : commands()) names.emplace_back(command->name);
@@ -70,39 +66,64 @@ Command::Command(int order, const char* name, const char* summary, Action (*decl
   commands().push_back(this);
 }
 
+std::vector<CommandDescription> describe_commands() {
+  std::vector<CommandDescription> descriptions;
+  for (const Command* command : commands()) {
+    if (*command->summary == '\0') continue;
+    CLI::App parser;
+    Arguments arguments(parser);
+    const Action keeps_storage = command->declare(arguments);
+    descriptions.push_back({command->name, command->summary, arguments.descriptions()});
+  }
+  return descriptions;
+}
+
+void Arguments::declared(CLI::Option* option, const std::vector<std::string>& choices) {
+  ArgumentDescription& argument = descriptions_.emplace_back();
+  for (const std::string& name : option->get_snames()) argument.flags.push_back("-" + name);
+  for (const std::string& name : option->get_lnames()) argument.flags.push_back("--" + name);
+  argument.value_name = argument.flags.empty() ? option->get_name() : option->get_type_name();
+  if (option->get_items_expected_max() > 1) argument.value_name += "...";
+  if (argument.value_name.empty() && option->get_expected_min() > 0) argument.value_name = "VALUE";
+  argument.help = option->get_description();
+  argument.choices = choices;
+  argument.is_required = option->get_required();
+  if (!choices.empty()) option->transform(CLI::IsMember(choices, CLI::ignore_case));
+}
+
 void Arguments::flag(const std::string& names, bool& value, const std::string& help) {
-  app_.add_flag(names, value, help);
+  declared(app_.add_flag(names, value, help));
 }
 
 void Arguments::required(const std::string& names, std::string& value, const std::string& help,
                          const std::vector<std::string>& choices) {
-  restrict_to(app_.add_option(names, value, help)->required()->type_name(""), choices);
+  declared(app_.add_option(names, value, help)->required()->type_name(""), choices);
 }
 
 void Arguments::required(const std::string& names, std::vector<std::string>& values,
                          const std::string& help) {
-  app_.add_option(names, values, help)->required()->type_name("");
+  declared(app_.add_option(names, values, help)->required()->type_name(""));
 }
 
 void Arguments::optional(const std::string& names, const std::string& value_name,
                          std::string& value, const std::string& help,
                          const std::vector<std::string>& choices) {
-  restrict_to(app_.add_option(names, value, help)->type_name(value_name), choices);
+  declared(app_.add_option(names, value, help)->type_name(value_name), choices);
 }
 
 void Arguments::optional(const std::string& names, const std::string& value_name,
                          std::optional<double>& value, const std::string& help) {
-  app_.add_option(names, value, help)->type_name(value_name);
+  declared(app_.add_option(names, value, help)->type_name(value_name));
 }
 
 void Arguments::switch_text(const std::string& names, std::string& value, const std::string& help) {
-  app_.add_flag(names, value, help);
+  declared(app_.add_flag(names, value, help));
 }
 
 void Arguments::rest(const std::string& name, std::vector<std::string>& values,
                      const std::string& help) {
   app_.positionals_at_end();
-  app_.add_option(name, values, help)->required()->type_name("");
+  declared(app_.add_option(name, values, help)->required()->type_name(""));
 }
 
 }  // namespace waitscope::cli

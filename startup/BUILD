@@ -19,6 +19,7 @@ cc_library(
     srcs = [
         "libgomp.cc",
         "libgomp.h",
+        "libgomp_settings.cc",
         "loaded_objects.cc",
         "loaded_objects.h",
         "start.cc",

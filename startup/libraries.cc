@@ -22,12 +22,15 @@ bool is_openmp_runtime_with_ompt(std::string_view soname) {
   return soname.starts_with("libomp.so") || soname.starts_with("libiomp5.so");
 }
 
-bool libomp_serves(std::string_view entry) {
+std::string first_unserved(const std::vector<std::string>& entries) {
   // One text and no array of pointers, which the loader would relocate in every process.
   constexpr std::string_view kServed =
 #include "startup/stand_in/served_entries.inc"
       ;
-  return kServed.find(" " + std::string(entry) + " ") != std::string_view::npos;
+  for (const std::string& entry : entries) {
+    if (kServed.find(" " + entry + " ") == kServed.npos) return entry.substr(0, entry.find('@'));
+  }
+  return "";
 }
 
 }  // namespace waitscope::startup

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 // What the libraries of a program are, by their sonames, and which of ours go with them.
 namespace waitscope::startup {
@@ -19,7 +20,8 @@ inline constexpr std::string_view kLibgomp = "libgomp.so.1";
 // LLVM's or Intel's runtime.
 bool is_openmp_runtime_with_ompt(std::string_view soname);
 
-// Whether libomp does all that this entry of libgomp does; it is given as NAME@VERSION.
-bool libomp_serves(std::string_view entry);
+// Of entries of libgomp, given as NAME@VERSION, the name of the first that libomp does not fully
+// implement; empty if there is none.
+std::string first_unserved(const std::vector<std::string>& entries);
 
 }  // namespace waitscope::startup

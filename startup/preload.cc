@@ -57,6 +57,11 @@ void preload(const std::string& library) {
 }
 
 void preload_tool(const std::string& library) {
+  // A program's ITT calls go to the library that this names.
+  const char* collector = std::getenv("INTEL_LIBITTNOTIFY64");
+  if (collector == nullptr || is_tool_library(collector)) {
+    setenv("INTEL_LIBITTNOTIFY64", library.c_str(), 1);
+  }
   std::vector<std::string> libraries = preloaded();
   const auto other = std::ranges::find_if(libraries, is_tool_library);
   if (other == libraries.end()) return preload(library);

@@ -21,7 +21,7 @@
 namespace waitscope::startup {
 namespace {
 
-constexpr std::string_view kStandIn = "/waitscope/libgomp.so.1";
+constexpr std::string_view kStandIn = "/waitscope/libgomp-stand-in.so";
 
 constinit const char* libgomp_note =
     "libomp could not be put in libgomp's place, because the process could not be started again "

@@ -89,6 +89,9 @@ int become_program(RunRequest& request) {
   execvp(words[0], words.data());
   const int cause = errno;
   log::error("cannot run {}: {}", request.program[0], std::strerror(cause));
+  if (request.program[0] == "on" || request.program[0] == "off") {
+    log::error("a switch takes its value after an equals sign, as in --merge=off");
+  }
   return cause == ENOENT ? 127 : 126;
 }
 

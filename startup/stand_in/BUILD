@@ -18,9 +18,7 @@ genrule(
 cc_library(
     name = "stand_in",
     srcs = ["stand_in.cc"],
-    copts = [
-        "-fno-exceptions",
-    ],
+    copts = ["-fno-exceptions"],
     linkopts = ["-Wl,--push-state,--no-as-needed,-l:libomp.so.5,--pop-state"],
     textual_hdrs = ["lacking_entries.inc"],
     deps = ["//support"],
