@@ -19,6 +19,7 @@ namespace {
       count_send(call, *node, envelope, volume.sent, -1);
     }
   } else if (operation.kind == Operation::kSizedReceive) {
+    if (envelope.rank == MPI_ANY_SOURCE) return data_moved(node, volume);
     receive_completed(call, node, envelope, envelope.rank, volume.received);
   } else if (operation.kind == Operation::kCollective) {
     record::waits::message_completed(record::waits::kNoPeer, volume.sent + volume.received, true);

@@ -22,6 +22,15 @@ namespace {
   send_completed(to, bytes);
 }
 
+void explain_empty_status() {
+  static constinit Relaxed<bool> is_explained;
+  if (is_explained.get()) return;
+  is_explained.set(true);
+  runtime::notice("mpi-isendrecv",
+                  "MPICH does not tell how much MPI_Isendrecv received, so the size of its buffer "
+                  "is shown. The message matrix is exact.");
+}
+
 }  // namespace
 
 Word send(Call& call, MPI_Comm comm, int to, int tag, MPI_Count count, MPI_Datatype type) {
@@ -80,7 +89,8 @@ Word post_exchange(Call& call, MPI_Comm comm, const Exchange& both, MPI_Count ro
   if (both.to != MPI_PROC_NULL) send_posted(call, operation.envelope, operation.volume.sent);
   if (both.from != MPI_PROC_NULL) {
     Communicator& communicator = accepted(find_communicator(comm), comm);
-    operation = {.kind = Operation::kSizedReceive,
+    if (!kIsOpenMpi) explain_empty_status();
+    operation = {.kind = kIsOpenMpi ? Operation::kReceive : Operation::kSizedReceive,
                  .envelope = envelope(&communicator, both.from, both.from_tag),
                  .volume = {.received = bytes_of(room, room_type)}};
   }
