@@ -48,19 +48,6 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
   return pieces;
 }
 
-std::string number_ranges(const std::vector<std::uint32_t>& numbers) {
-  std::string text;
-  for (std::size_t first = 0, ranges = 0; first < numbers.size(); ++ranges) {
-    if (ranges == 8) return text + " and " + std::to_string(numbers.size() - first) + " more";
-    std::size_t last = first;
-    while (last + 1 < numbers.size() && numbers[last + 1] == numbers[last] + 1) ++last;
-    text += (first == 0 ? "" : ", ") + std::to_string(numbers[first]);
-    if (last > first) text += "-" + std::to_string(numbers[last]);
-    first = last + 1;
-  }
-  return text;
-}
-
 std::string_view nearest_spelling(std::string_view word,
                                   std::span<const std::string_view> choices) {
   const std::string lower = lower_case(word);

@@ -60,7 +60,14 @@ Profile load_run(const std::string& path) {
     throw std::runtime_error(fmt::format("{} is not a run directory: it has no {} and no snapshots",
                                          path, profile::kProfileName));
   }
-  return merge_snapshots(path);
+  // A run that ends while it is being read takes its snapshots away.
+  try {
+    Profile merged = merge_snapshots(path);
+    if (!fs::exists(final_profile)) return merged;
+  } catch (const std::runtime_error&) {
+    if (!fs::exists(final_profile)) throw;
+  }
+  return profile::read_profile(final_profile);
 }
 
 }  // namespace waitscope::merge

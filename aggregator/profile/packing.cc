@@ -104,7 +104,7 @@ std::string pack(const Tables& tables) {
                                    builder.CreateVectorOfStrings(column.texts)));
     }
     stored_tables.push_back(
-        wire::CreateStoredTableDirect(builder, table.name.c_str(), table.row_limit, &columns));
+        wire::CreateStoredTable(builder, builder.CreateString(table.name), table.row_limit, builder.CreateVector(columns)));
   }
   builder.Finish(wire::CreateTablesDirect(builder, &stored_tables));
   return compress(builder.GetBufferPointer(), builder.GetSize());

@@ -16,6 +16,7 @@
 #include "reports/analysis/resource_totals.h"
 #include "reports/analysis/run_reading.h"
 #include "reports/analysis/sample_shares.h"
+#include "reports/analysis/standstill_finder.h"
 #include "reports/analysis/timeline.h"
 #include "reports/analysis/traffic_totals.h"
 
@@ -129,6 +130,7 @@ Analysis analyse(const profile::Profile& profile) {
   CounterTotals counters(profile.shared, catalog, analysis);
   ResourceTotals resources(catalog, analysis);
   PlacementTotals placement(analysis);
+  StandstillFinder standstill(catalog, analysis);
   Grouping grouping(profile.ranks.size(), analysis);
   for (const profile::PackedRank& packed : profile.ranks) {
     RankData rank(packed, catalog, last_arrival_s);
@@ -142,6 +144,7 @@ Analysis analyse(const profile::Profile& profile) {
     traffic.add(rank);
     counters.add(rank, lanes);
     resources.add(rank);
+    if (!analysis.run.complete) standstill.add(rank);
     placement.add(rank, analysis.ranks.back());
     grouping.add(std::move(lanes));
   }
@@ -154,6 +157,7 @@ Analysis analyse(const profile::Profile& profile) {
   resources.finish();
   placement.finish();
   analysis.mpi_variables = read_mpi_variables(profile.shared, catalog);
+  if (!analysis.run.complete) analysis.standstill = standstill.finish();
   conclude(analysis);
   analysis.diagnosis = diagnoser.finish(analysis);
   return analysis;

@@ -15,6 +15,7 @@
 #include "reports/analysis/region.h"
 #include "reports/analysis/resources.h"
 #include "reports/analysis/run_facts.h"
+#include "reports/analysis/standstill.h"
 
 namespace waitscope::analysis {
 
@@ -34,6 +35,7 @@ struct Analysis {
   std::string verdict;  // One sentence.
   std::vector<UserRegion> user_regions;
   Diagnosis diagnosis;
+  Standstill standstill;
 
   Code code;
   std::vector<Region> regions;  // In no order; those with no visits and no time are not shown.

@@ -126,6 +126,7 @@ void conclude(Analysis& analysis) {
   }
   if (!run.complete)
     run.notices.insert(run.notices.begin(), {"partial", partial_run_text(analysis)});
+  for (const std::string& wait : analysis.standstill.waits) run.notices.push_back({"standstill", wait});
   analysis.verdict = verdict_of(analysis);
 }
 

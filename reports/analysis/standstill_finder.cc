@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "reports/analysis/quantities.h"
 #include "reports/analysis/wait_graph.h"
-#include "support/words.h"
 
 namespace waitscope::analysis {
 namespace {
@@ -26,11 +26,7 @@ std::string peers_text(const std::vector<WaitingRow>& waiting, Awaited what, con
   if (peers.empty()) return "";
   if (peers.contains(profile::kAnySource)) return fmt::format(" {} any rank", word);
   if (peers.contains(profile::kOutsideWorld)) return fmt::format(" {} another job", word);
-  return fmt::format(" {} {}", word, number_ranges({peers.begin(), peers.end()}));
-}
-
-std::string ranks_text(const std::vector<std::uint32_t>& ranks) {
-  return (ranks.size() == 1 ? "rank " : "ranks ") + number_ranges(ranks);
+  return fmt::format(" {} {}", word, ranges_text(std::vector(peers.begin(), peers.end())));
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ Run top_of_hung_job(const std::string& how, const std::string& sign) {
       "{} > job.log 2>&1 & job=$!\n"
       "for try in $(seq 300); do sleep 0.1; waitscope top --once run 2>&1 | tee top.txt | grep -q "
       "{} && break; done\n"
-      "kill $job; wait; cat top.txt",
+      "kill $job; wait; echo $(cat top.txt)",
       job, quoted(sign));
   return {shell(script, directory), directory, directory + "/run"};
 }
@@ -70,7 +70,7 @@ BOOST_AUTO_TEST_CASE(a_deadlock_is_shown_as_a_cycle) {
           "grep -n 'deadlock line' tests/programs/endings/ending.c | cut -d: -f1 | tr -d '\\n'")
           .out;
   for (const std::string& text :
-       {run.out, shell_or_throw("waitscope report .", run.directory).out}) {
+       {run.out, shell_or_throw("set -f; echo $(waitscope report .)", run.directory).out}) {
     BOOST_TEST(contains(text, "rank 0 in MPI_Recv from 1 (ending.c:" + line + ")"), text);
     BOOST_TEST(contains(text, "rank 1 in MPI_Recv from 0"), text);
   }
