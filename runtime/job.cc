@@ -45,10 +45,15 @@ void point_to_snapshots(const Run& run, std::string_view why) {
   log::warn("{} For the report, run: waitscope report {}", why, shown_directory(run));
 }
 
+// No later snapshot will make up for this one, so it gets a second try.
+bool write_last_snapshot(Run& run) {
+  return write_snapshot(run, true) || write_snapshot(run, true);
+}
+
 void finish_with_merge(Run& run, merge::Transport& transport) {
   FinalProfile merged = merge_final_profile(run, transport);
   if (merged.is_saved) remove_snapshot(run);
-  const bool has_snapshot = !merged.is_saved && write_snapshot(run, true);
+  const bool has_snapshot = !merged.is_saved && write_last_snapshot(run);
   if (transport.rank != 0) return;
   finished_profile = merged.output.release();
   shutdown_begin_ns = merged.all_arrived_ns;
@@ -59,7 +64,7 @@ void finish_with_merge(Run& run, merge::Transport& transport) {
 }
 
 void finish_without_merge(Run& run) {
-  const bool is_saved = write_snapshot(run, true);
+  const bool is_saved = write_last_snapshot(run);
   if (run.rank == 0 || run.made_directory) print_own_warnings();
   if (!is_saved && !run.directory.empty()) {
     log::warn("Rank {} cannot write its figures to {}.", run.rank, shown_directory(run));

@@ -58,8 +58,8 @@ BOOST_AUTO_TEST_CASE(a_library_may_use_threads_before_and_after_the_tool) {
 }
 
 BOOST_AUTO_TEST_CASE(a_start_up_script_gives_the_report_of_the_program) {
-  const Run run = launch(
-      {.command = "bash -c " + quoted("dirname /a/b | grep a; " + family("alone") + "; date")});
+  const Run run = launch({.command = "bash -c " + quoted("dirname /a/b | grep a; " +
+                                                         family("alone") + "; date; exit")});
   check_one_whole_report(run);
   BOOST_TEST(export_json(run.directory)["regions"].where("name", "omp parallel").sum("visits") ==
              2);
