@@ -1,5 +1,6 @@
 #include "reports/html/document.h"
 
+#include "aggregator/profile/counter_rows.h"
 #include "reports/analysis/efficiency.h"
 #include "reports/export/json_writer.h"
 #include "reports/html/bundle.h"
@@ -26,6 +27,10 @@ void append_script_safe(std::string& page, std::string_view json) {
 
 void write_vocabulary(exports::JsonWriter& json) {
   json.key("classes").objects(analysis::kTimeClasses, [&](const analysis::TimeClassName& name) {
+    json.field("key", name.key);
+    json.field("label", name.label);
+  });
+  json.key("derived").objects(profile::kDerivedCounters, [&](const profile::DerivedCounter& name) {
     json.field("key", name.key);
     json.field("label", name.label);
   });

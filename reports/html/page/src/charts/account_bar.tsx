@@ -9,7 +9,8 @@ export function AccountBar({ classes, times }: { classes: Series[]; times: Figur
   const total = sum(times);
   const parts = classes
     .map((series, index) => ({ ...series, time: times[index], share: ratio(times[index], total) }))
-    .filter(({ time }) => time !== 0);
+    .filter(({ time }) => time);
+  const unknown = classes.filter((_, index) => times[index] == null).map(({ label }) => label);
   return (
     <div class="account">
       <div class="stack" aria-hidden="true">
@@ -26,11 +27,18 @@ export function AccountBar({ classes, times }: { classes: Series[]; times: Figur
             <Swatch colour={colour} />
             {label}
             <div>
-              {time != null && <b>{percent(share)}</b>}
-              <span class="muted">{time == null ? "not measured" : seconds(time)}</span>
+              <b>{percent(share)}</b>
+              <span class="muted">{seconds(time)}</span>
             </div>
           </li>
         ))}
+        {unknown.length > 0 && (
+          <li class="muted">
+            Not measured:
+            <br />
+            {unknown.join(", ")}
+          </li>
+        )}
       </ul>
     </div>
   );

@@ -8,7 +8,7 @@ import { describe, usedSeries } from "./series";
 import type { BarsProps } from "./series";
 
 const HEIGHT = 230;
-const CHARACTER_WIDTH = 7;
+const CHARACTER_WIDTH = 6;
 
 /** Stacked upright bars: for histograms, and for more ranks than rows would fit. */
 export function Columns(props: BarsProps & { axis: string }) {
@@ -22,7 +22,7 @@ export function Columns(props: BarsProps & { axis: string }) {
   const thickness = Math.min(step - (step > 6 ? 2 : step > 3 ? 0.6 : 0), 72);
   const middle = (index: number) => MARGIN.left + (index + 0.5) * step;
   const tickWidth = CHARACTER_WIDTH * (max(bars, (bar) => (bar.tick ?? bar.label).length) ?? 0);
-  const tickGap = Math.ceil((tickWidth + 10) / step);
+  const tickGap = Math.ceil((tickWidth + 6) / step);
 
   // One path for each series keeps hundreds of bars quick to draw.
   const outline = (part: number) =>

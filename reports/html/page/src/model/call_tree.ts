@@ -4,10 +4,12 @@ import { baseName, place } from "../ui/format";
 import { addSelf, pathFigures } from "./cells";
 import { TimeClass, addAll, noTime } from "./classes";
 import { PathKind } from "./detail";
+import { isRunning } from "./function_sums";
 import type { Path } from "./report";
 import type { Selection } from "./selection";
 
-export type Grouping = "function" | "module" | "file";
+/** "construct" is as "function", but keeps OpenMP's constructs and the user's regions apart. */
+export type Grouping = "construct" | "function" | "module" | "file";
 
 export interface Call extends Frame<Call> {
   /** Equal for the calls of one function, module or file, wherever they are. */
@@ -24,8 +26,9 @@ function identify(path: Path, grouping: Grouping): { key: string; name: string }
   const { site, func, name } = path;
   const isCode = path.kind === PathKind.Function;
   const isRegion = path.kind === PathKind.Region && site;
-  if (grouping === "function" || !(isCode || isRegion)) {
-    if (isCode) return { key: `f${func?.id}`, name };
+  if (grouping === "construct" || grouping === "function" || !(isCode || isRegion)) {
+    if (func && (isCode || (grouping === "function" && isRunning(path))))
+      return { key: `f${func.id}`, name: func.name };
     // OpenMP's constructs all have the same few names.
     const where = site?.type === "OMP" && place(site.file, site.line);
     return where ? { key: `s${site.id}`, name: `${name} (${where})` } : { key: `n${name}`, name };
@@ -45,14 +48,17 @@ function buildTree(selection: Selection, grouping: Grouping, onlyCompute: boolea
     const { key, name } = identify(path, grouping);
     const parent = path.parent && callOfPath[path.parent.id];
     const slot = `${parent?.id} ${key}`;
-    let call = grouping !== "function" && parent?.key === key ? parent : calls.get(slot);
+    const isRecursion =
+      path.kind === PathKind.Function && grouping !== "module" && grouping !== "file";
+    let call =
+      grouping !== "construct" && !isRecursion && parent?.key === key ? parent : calls.get(slot);
     if (!call) {
       const figures = { self: 0, total: 0, visits: 0, classes: noTime() };
       call = { id: path.id, key, name, path, parent, children: [], ...figures };
       calls.set(slot, call);
     }
     callOfPath.push(call);
-    call.visits += grouping === "function" ? visits : 0;
+    call.visits += grouping === "construct" ? visits : 0;
     if (onlyCompute && path.timeClass !== TimeClass.Compute) continue;
     addSelf(call.classes, path, onlyCompute ? self - wait : self, onlyCompute ? 0 : wait);
   }

@@ -59,6 +59,7 @@ export interface SourceData {
 
 /** Comes with every kind of page. */
 export interface Vocabulary {
+  derived: { key: string; label: string }[];
   classes: { key: string; label: string }[];
   factors: { key: string; depth: number; label: string; meaning: string }[];
 }

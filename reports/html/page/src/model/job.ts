@@ -1,5 +1,6 @@
 // The fields of the JSON export (docs/json.md) that the page shows.
 import type { Figure } from "../ui/format";
+import type { Resources } from "./resources";
 
 export type Figures = Record<string, Figure>;
 
@@ -81,7 +82,7 @@ export interface Communicator {
   bytes: number;
 }
 
-export interface Job extends Account {
+export interface Job extends Account, Resources {
   run: RunFacts;
   verdict: string;
   findings: Finding[];

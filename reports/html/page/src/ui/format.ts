@@ -40,9 +40,10 @@ export const bytes = measured((value) =>
 );
 
 export const count = measured(whole);
-export const quantity = measured((value) =>
-  Number.isInteger(value) || Math.abs(value) >= 100 ? whole(value) : significant(value),
-);
+export const compact = measured((value) => {
+  if (Math.abs(value) >= 1e6) return format(".3s")(value).replace(/\D$/, "\u00a0$&");
+  return Number.isInteger(value) || Math.abs(value) >= 100 ? whole(value) : significant(value);
+});
 export const factor = measured((value) => `${significant(value)}×`);
 export const percent = measured((share) =>
   share > 0 && share < 0.0005 ? "<0.1%" : format(".1%")(share),

@@ -3,6 +3,7 @@ import { isFound } from "../charts/flame_graph";
 import { mainClass, outermost, tally, toCallers } from "../model/call_tree";
 import type { Call, Share } from "../model/call_tree";
 import { NEUTRAL } from "../model/classes";
+import { isRunning } from "../model/function_sums";
 import type { Report } from "../model/report";
 import { link, setting } from "../ui/address";
 import { figure, text } from "../ui/columns";
@@ -11,7 +12,7 @@ import { Stat } from "../ui/layout";
 import { Table } from "../ui/table";
 import { TreeTable } from "../ui/tree_table";
 import type { Branch } from "../ui/tree_table";
-import { hottestLine, sourceLink } from "./shared";
+import { functionAcrossRanks, hottestLine, sourceLink } from "./shared";
 import type { ViewProps } from "./shared";
 import { acrossRanks, classColour } from "./site_table";
 
@@ -32,8 +33,10 @@ export function callColour(report: Report, share: Pick<Share, "call" | "classes"
   return call.parent ? classColour(report, mainClass(classes, call.path.timeClass)) : NEUTRAL;
 }
 
-function focusLink(call: Call): string {
-  return link({ show: "calls", focus: call.name });
+function focusLink({ name, path, key }: Call): string {
+  // Among callers and callees, a construct's own code belongs to the function that holds it.
+  const holder = !key.startsWith("g") && isRunning(path) && path.func?.name;
+  return link({ show: "calls", focus: holder || name });
 }
 
 function branchOf(
@@ -149,11 +152,16 @@ export function CallersAndCallees({ report, selection, calls }: CallsProps) {
   const tops = outermost(calls[0], (call) => call.name === name);
   const total = sum(tops, (call) => call.total);
   const callees = tops.flatMap((top) => top.children).map(whole);
-  const source = path.site ?? path.func;
-  const spread = path.site
-    ? acrossRanks(path.site)
-    : link({ of: `function ${name}`, card: "Across the ranks" }, "ranks");
-  const code = sourceLink(report, path.site ?? hottestLine(selection, name ?? ""));
+  // A name may stand for many sites, and then no one of them is its source.
+  const sites = new Set(
+    report.paths.filter((each) => each.name === path.name).map((each) => each.site),
+  );
+  const site =
+    !isRunning(path) && (path.site?.type === "OMP" || sites.size === 1) ? path.site : undefined;
+  const spread = site
+    ? acrossRanks(site)
+    : name === path.func?.name && functionAcrossRanks(name ?? "");
+  const code = sourceLink(report, site ?? hottestLine(selection, name ?? ""));
   return (
     <>
       <h3>{name}</h3>
@@ -162,12 +170,10 @@ export function CallersAndCallees({ report, selection, calls }: CallsProps) {
         <Stat label="With callees" value={seconds(total)} />
         <Stat label="Share" value={percent(ratio(total, calls[0]?.total))} />
       </dl>
-      {name === source?.name || path.site ? (
-        <p class="links">
-          <a href={spread}>Across the ranks</a>
-          {code && <a href={code}>Source</a>}
-        </p>
-      ) : null}
+      <p class="links">
+        {spread && <a href={spread}>Across the ranks</a>}
+        {code && <a href={code}>Source</a>}
+      </p>
       <div class="pair">
         <Neighbours title="Caller" shares={toCallers(tops.map(whole))} total={total} />
         <Neighbours title="Callee" shares={callees} total={total} />

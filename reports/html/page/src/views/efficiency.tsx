@@ -1,6 +1,6 @@
 import { sum } from "d3-array";
 import { AccountBar } from "../charts/account_bar";
-import { TimeClass, colourOf, colourOfFactor } from "../model/classes";
+import { TimeClass, colourOf } from "../model/classes";
 import type { Figures } from "../model/job";
 import type { Report } from "../model/report";
 import { link } from "../ui/address";
@@ -26,17 +26,11 @@ function FactorTree({ report, values }: { report: Report; values: Figures }) {
             <div class="name">
               <b>{label}</b>
               {isLeaf(index) && value === lowest && lowest < 0.98 && (
-                <span class="tag">largest loss</span>
+                <span class="tag">lowest</span>
               )}
               <p class="muted">{meaning}</p>
             </div>
-            <span
-              class="stack"
-              style={{
-                background:
-                  value == null ? undefined : isLeaf(index) ? colourOfFactor(key) : "var(--rule)",
-              }}
-            >
+            <span class="stack">
               <i style={{ width: span(value ?? 0), background: colourOf("compute") }} />
             </span>
             {value == null ? (

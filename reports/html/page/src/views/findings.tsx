@@ -2,7 +2,7 @@ import type { Finding } from "../model/job";
 import { runsOf, runsText } from "../model/numbers_list";
 import { link } from "../ui/address";
 import { percent, place, seconds, span } from "../ui/format";
-import { functionLink, hottestLine, sourceLink } from "./shared";
+import { functionAcrossRanks, functionLink, hottestLine, sourceLink } from "./shared";
 import type { ViewProps } from "./shared";
 
 const SITE_VIEWS: Record<string, string> = {
@@ -27,10 +27,7 @@ function evidenceLinks(
   if (name && report.paths.some((path) => path.name === name)) {
     links.push(["Callers and callees", functionLink(name)]);
     if (report.lanes.length > 1) {
-      links.push([
-        "Across the ranks",
-        link({ of: `function ${name}`, card: "Across the ranks" }, "ranks"),
-      ]);
+      links.push(["Across the ranks", functionAcrossRanks(name)]);
     }
   }
   const site = report.sites.find(

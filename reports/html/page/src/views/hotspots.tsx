@@ -62,8 +62,11 @@ function Flame({ report, calls }: CallsProps) {
 }
 
 export function HotspotsView({ report, selection }: ViewProps) {
-  const calls = callTree(selection, chosen("by", GROUPINGS), chosen("time", TIMES) === "compute");
+  const [grouping, onlyCompute] = [chosen("by", GROUPINGS), chosen("time", TIMES) === "compute"];
+  const calls = callTree(selection, grouping === "function" ? "construct" : grouping, onlyCompute);
   const labels = Object.fromEntries(Object.entries(LISTS).map(([key, [label]]) => [key, label]));
+  const hasFunctions = report.job.sampling && grouping === "function";
+  if (!hasFunctions) delete labels.functions;
   const [, List, listNote] = LISTS[chosen("show", labels) as keyof typeof LISTS];
   const { sampling } = report.job;
   return (
@@ -87,7 +90,10 @@ export function HotspotsView({ report, selection }: ViewProps) {
         note={listNote}
         tools={<Choice name="show" label="List" options={labels} />}
       >
-        <List {...{ report, selection, calls }} />
+        <List
+          {...{ report, selection }}
+          calls={List === TopDown ? calls : callTree(selection, grouping, onlyCompute)}
+        />
       </Card>
       <p class="muted footnote">
         Times are summed over the threads, start-up included; idle OpenMP workers are in no call.

@@ -7,7 +7,7 @@ import { figure, visits } from "../ui/columns";
 import { bytes, count, percent, ratio, seconds } from "../ui/format";
 import { Card, Empty, Stat } from "../ui/layout";
 import { Table } from "../ui/table";
-import { Communicators } from "./mpi_library";
+import { Communicators, MpiVariables } from "./mpi_library";
 import { Matrix, MessageSizes } from "./mpi_traffic";
 import { Waits } from "./mpi_waits";
 import type { ViewProps } from "./shared";
@@ -34,7 +34,7 @@ export function MpiView(props: ViewProps) {
     <>
       <Card
         title="Call sites"
-        note="Waiting is for another rank to arrive; the rest, which is estimated, is transfer. A row has the time of the threads in the call; the totals also have that of workers left idle meanwhile."
+        note="A call's time is exact; its split into waiting for another rank and transfer is estimated. The totals include workers left idle meanwhile."
       >
         <dl class="stats">
           {stat("Waiting", account[TimeClass.MpiWait])}
@@ -73,6 +73,7 @@ export function MpiView(props: ViewProps) {
         <MessageSizes {...props} />
       </div>
       <Communicators {...props} />
+      <MpiVariables {...props} />
     </>
   );
 }

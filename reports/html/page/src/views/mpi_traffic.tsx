@@ -70,7 +70,7 @@ export function MessageSizes({ report }: ViewProps) {
   const site = sites.find(({ id }) => String(id) === setting("sizes"));
   const buckets = (site ? [site] : sites).flatMap((each) => each.whole?.message_sizes ?? []);
   return (
-    <Card title="Message sizes" note="Operations by size, sends and receives alike." wholeJob>
+    <Card title="Message sizes" note="Messages and other operations by their size." wholeJob>
       <select
         aria-label="Call site"
         value={site?.id ?? ""}

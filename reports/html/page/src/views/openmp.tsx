@@ -11,6 +11,7 @@ import { Table } from "../ui/table";
 import { ParallelRegions } from "./openmp_regions";
 import type { ViewProps } from "./shared";
 import { classColour, isAskedSite, siteColumns } from "./site_table";
+import { Concurrency, LockHolders } from "./threads";
 
 function Sites(
   props: ViewProps & { title: string; note: string; rows: SiteSum[]; columns: Column<SiteSum>[] },
@@ -123,6 +124,8 @@ export function OpenMpView(props: ViewProps) {
           }),
         ]}
       />
+      <LockHolders {...props} />
+      <Concurrency {...props} />
     </>
   );
 }

@@ -5,6 +5,7 @@ import { figure, text } from "../ui/columns";
 import { bytes, count, percent, ratio, seconds, signed } from "../ui/format";
 import { Card } from "../ui/layout";
 import { Table } from "../ui/table";
+import { Placement } from "./placement";
 import { AccountByRank, AccountByThread, groupLink, lanesByGroup } from "./rank_charts";
 import { RankCalls } from "./rank_calls";
 import type { ViewProps } from "./shared";
@@ -75,6 +76,7 @@ export function RanksView(props: ViewProps) {
       {lanes.length > 1 && <Spread {...props} />}
       <RankCalls {...props} />
       <RankTable {...props} />
+      <Placement {...props} />
     </>
   );
 }

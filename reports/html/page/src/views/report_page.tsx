@@ -10,6 +10,7 @@ import { HotspotsView } from "./hotspots";
 import { MpiView } from "./mpi";
 import { OpenMpView } from "./openmp";
 import { RanksView } from "./ranks";
+import { ResourcesView } from "./resources";
 import { RunView } from "./run";
 import { SelectionBar } from "./selection_bar";
 import type { ViewProps } from "./shared";
@@ -35,6 +36,7 @@ const VIEWS: View[] = [
   { key: "mpi", label: "MPI", Body: MpiView },
   { key: "openmp", label: "OpenMP & threads", Body: OpenMpView },
   { key: "timeline", label: "Timeline", Body: TimelineView },
+  { key: "resources", label: "Counters, I/O & memory", Body: ResourcesView },
   { key: "run", label: "Run", Body: RunView, wholeJob: true },
 ];
 
@@ -75,6 +77,13 @@ export function ReportPage({ report }: { report: Report }) {
     >
       {!view.wholeJob && <SelectionBar report={report} selection={selection} />}
       {selection.lanes.length > 0 && <view.Body report={report} selection={selection} />}
+      {report.detail.pooled_up_to_s > 0 && (
+        <p class="muted footnote">
+          To keep this page small, call paths of up to {seconds(report.detail.pooled_up_to_s)} each
+          are pooled as “(small paths)”, and are missing from the figures of functions and regions.{" "}
+          <code>waitscope export</code> has them all.
+        </p>
+      )}
     </Shell>
   );
 }

@@ -45,6 +45,10 @@ export function functionLink(name: string): string {
   return link({ show: "calls", focus: name, card: "Where the time goes" }, "hotspots");
 }
 
+export function functionAcrossRanks(name: string): string {
+  return link({ of: `function ${name}`, card: "Across the ranks" }, "ranks");
+}
+
 export function MaybeLink({
   href,
   children,

@@ -1,6 +1,6 @@
 import { NEUTRAL } from "../model/classes";
 import type { TimeClass } from "../model/classes";
-import type { Report } from "../model/report";
+import type { Report, Site } from "../model/report";
 import { siteSums } from "../model/site_sums";
 import type { SiteSum } from "../model/site_sums";
 import { link, setting } from "../ui/address";
@@ -20,15 +20,15 @@ export function isAskedSite(site: { id: number }): boolean {
 }
 
 /** The columns that say which site a row is. */
-export function siteColumns<Row extends SiteSum>(
+export function siteColumns<Row extends Site>(
   report: Report,
   title: string,
   href = acrossRanks,
 ): Column<Row>[] {
   return [
     text(title, (row) => row.name, { show: (row) => <a href={href(row)}>{row.name}</a> }),
-    text("In function", (row) => row.function, { wide: true }),
     sourceColumn(report),
+    text("In function", (row) => row.function, { wide: true }),
   ];
 }
 

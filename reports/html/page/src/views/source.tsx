@@ -139,8 +139,8 @@ export function SourceView({ report, selection }: ViewProps) {
         marked={(line) => isAsked(line.file, line.line)}
         columns={[
           sourceColumn(report),
-          text("Function", (line) => line.function, { wide: true }),
           text("Calls", (line) => [...line.calls].join(", "), { optional: true }),
+          text("In function", (line) => line.function, { wide: true }),
           figure("Compute", seconds, compute),
           figure("In calls", seconds, (line) => sum(line.classes) - compute(line)),
           figure("Time", seconds, (line) => sum(line.classes), {
