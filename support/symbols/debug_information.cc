@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
+#include <ranges>
 
 #include "support/symbols/function_names.h"
 
@@ -19,8 +20,12 @@ struct Wanted {
 // Reads one compilation unit once for all the addresses in it.
 class UnitReader {
  public:
-  UnitReader(Dwarf_Die unit, std::map<std::uint64_t, Wanted>& wanted)
-      : unit_(unit), entries_(entries_of(unit)), names_(entries_), wanted_(wanted) {
+  UnitReader(Dwarf_Die unit, std::map<std::uint64_t, Wanted>& wanted, bool at_entries)
+      : unit_(unit),
+        entries_(entries_of(unit)),
+        names_(entries_),
+        wanted_(wanted),
+        at_entries_(at_entries) {
     dwarf_getsrcfiles(&unit_, &files_, nullptr);
   }
 
@@ -82,8 +87,25 @@ class UnitReader {
     return known->second;
   }
 
+  // Of several rows for one address, libdw's own search gives the last.
+  Dwarf_Line* first_row_at(std::uint64_t address) {
+    Dwarf_Lines* rows = nullptr;
+    std::size_t count = 0;
+    dwarf_getsrclines(&unit_, &rows, &count);
+    const auto indices = std::views::iota(std::size_t{0}, count);
+    const auto first = std::ranges::partition_point(indices, [&](std::size_t i) {
+      Dwarf_Addr at = 0;
+      bool is_end = false;
+      dwarf_lineaddr(dwarf_onesrcline(rows, i), &at);
+      dwarf_lineendsequence(dwarf_onesrcline(rows, i), &is_end);
+      return at < address || (at == address && is_end);
+    });
+    return first == indices.end() ? nullptr : dwarf_onesrcline(rows, *first);
+  }
+
   void fill(std::uint64_t address, Wanted& wanted) {
-    Dwarf_Line* row = dwarf_getsrc_die(&unit_, address);
+    if (at_entries_ && !wanted.functions.empty()) wanted.functions.resize(1);
+    Dwarf_Line* row = at_entries_ ? first_row_at(address) : dwarf_getsrc_die(&unit_, address);
     const char* file = row == nullptr ? nullptr : dwarf_linesrc(row, nullptr, nullptr);
     int line = 0;
     if (row != nullptr) dwarf_lineno(row, &line);
@@ -114,6 +136,7 @@ class UnitReader {
   Dwarf_Files* files_ = nullptr;
   FunctionNames names_;
   std::map<std::uint64_t, Wanted>& wanted_;
+  bool at_entries_;
   std::map<const char*, std::string> paths_;
   bool enters_every_function_ = false;
 };
@@ -122,7 +145,7 @@ class UnitReader {
 
 // Clang writes no .debug_aranges, on which libdw's own search depends, so each unit is asked.
 void look_up_in_dwarf(Dwarf* dwarf, std::span<const std::uint64_t> addresses,
-                      std::span<SymbolChain> chains) {
+                      std::span<SymbolChain> chains, bool at_entries) {
   Dwarf_CU* handle = nullptr;
   Dwarf_Die unit;
   while (dwarf_get_units(dwarf, handle, &handle, nullptr, nullptr, &unit, nullptr) == 0) {
@@ -134,7 +157,7 @@ void look_up_in_dwarf(Dwarf* dwarf, std::span<const std::uint64_t> addresses,
         if (chains[i].empty()) wanted[addresses[i]].chain = &chains[i];
       }
     });
-    if (!wanted.empty()) UnitReader(unit, wanted).read();
+    if (!wanted.empty()) UnitReader(unit, wanted, at_entries).read();
   }
 }
 

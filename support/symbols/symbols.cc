@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "support/symbols/debug_information.h"
+#include "support/symbols/gcc_forks.h"
 #include "support/symbols/module_files.h"
 #include "support/symbols/readable.h"
 #include "support/symbols/symbol_table.h"
@@ -64,8 +65,13 @@ std::vector<SymbolChain> ModuleSymbols::look_up(std::span<const std::uint64_t> a
   if (availability() != Availability::kFound) return chains;
   const ModuleFiles& files = state_->files;
   ElfFile& debug = files.separate_debug != nullptr ? *files.separate_debug : *files.binary;
-  if (with_lines && debug.has_debug_information())
+  if (with_lines && debug.has_debug_information()) {
     look_up_in_dwarf(debug.dwarf(), addresses, chains);
+    if (files.binary != nullptr) {
+      move_forks_to_directives(*files.binary, debug.dwarf(), state_->symbol_table(), addresses,
+                               chains);
+    }
+  }
   for (std::size_t i = 0; i < addresses.size(); ++i) {
     SymbolChain& chain = chains[i];
     if (chain.empty()) chain.emplace_back();

@@ -29,7 +29,7 @@ BOOST_AUTO_TEST_CASE(each_construct_is_counted_on_every_thread) {
     BOOST_TEST(run.detail(kLoop, kChunks) > 5 * 20);
     BOOST_TEST(run.has_notice("openmp-gcc-code") == is_gcc);
     const Json parallel = run.json()["regions"].where("name", kParallel).only();
-    if (!is_gcc) BOOST_TEST(parallel["line"].number() == run.truth("parallel_line"));
+    BOOST_TEST(parallel["line"].number() == run.truth("parallel_line"));
     BOOST_TEST(parallel["visits"].integer() == 15);
   }
 }

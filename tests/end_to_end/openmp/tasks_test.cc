@@ -58,8 +58,7 @@ BOOST_AUTO_TEST_CASE(a_taskloop_and_its_tasks_are_at_the_users_line) {
     BOOST_TEST(run.detail("omp taskloop", kIterations) == 1000);
     for (const char* name : {"omp taskloop", kTask}) {
       const Json region = run.json()["regions"].where("name", name).only();
-      // GCC names the line of the loop, not of its directive.
-      BOOST_TEST(region["line"].number() == run.truth("line") + (compiler == Compiler::kGcc));
+      BOOST_TEST(region["line"].number() == run.truth("line"));
     }
   }
 }
