@@ -74,12 +74,28 @@ genrule(
 configured_files(
     name = "descriptions",
     files = {
+        "include/waitscope.f90": "//probes/user:include/waitscope.f90",
+        "include/waitscope.h": "//probes/user:include/waitscope.h",
         "lib/cmake/waitscope/waitscope-config.cmake": "//packaging:waitscope-config.cmake",
         "lib/cmake/waitscope/waitscope-config-version.cmake": "//packaging:waitscope-config-version.cmake",
         "lib/pkgconfig/waitscope.pc": "//packaging:waitscope.pc",
         "share/doc/waitscope/copyright": "LICENSE",
         "share/modulefiles/waitscope": "//packaging:modulefile",
     },
+)
+
+# Loaded only to filter instrumented functions by name, which keeps libdw out of other programs.
+cc_binary(
+    name = "lib/libwaitscope-names.so",
+    linkopts = [
+        "-Wl,--version-script=$(location exports.lds)",
+        "-Wl,--exclude-libs=libstdc++.a,-z,defs",
+    ],
+    linkshared = True,
+    deps = [
+        "exports.lds",
+        "//probes/user/names",
+    ],
 )
 
 cc_binary(
@@ -106,6 +122,7 @@ filegroup(
         "bin/waitscope",
         "lib/libwaitscope.so",
         "lib/libwaitscope-openmpi.so",
+        "lib/libwaitscope-names.so",
         "lib/libwaitscope-start.so",
         "lib/waitscope/libgomp-stand-in.so",
         ":descriptions",

@@ -36,4 +36,8 @@ struct SamplingRow {
   WAITSCOPE_TABLE(SamplingRow, "sampling", LEAST(event), FOLLOW(period));
 };
 
+// The region of an instrumented function's visits once it has proved too short to time. Its nodes
+// stand under the root, and its time stays with its callers.
+inline constexpr const char* kUntimedFunction = "untimed function";
+
 }  // namespace waitscope::profile

@@ -8,16 +8,6 @@
 namespace waitscope::sampler {
 namespace {
 
-// dlsym is not safe in a signal handler, where programs may call these for the first time.
-struct NextFunctions {
-  decltype(&sigaction) set_action = WAITSCOPE_NEXT(sigaction);
-  decltype(&signal) set_handler = WAITSCOPE_NEXT(signal);
-  decltype(&sigprocmask) set_process_mask = WAITSCOPE_NEXT(sigprocmask);
-  decltype(&pthread_sigmask) set_thread_mask = WAITSCOPE_NEXT(pthread_sigmask);
-};
-
-[[gnu::constructor]] void find_next_functions() { NextFunctions(); }
-
 // Null unless the signal is the sampler's.
 constinit std::atomic<void (*)()> evict{nullptr};
 
@@ -30,7 +20,7 @@ bool absorbs_request(int number, sighandler_t handler) {
   if (!is_handler(handler)) return true;
   if (const auto on_eviction = evict.exchange(nullptr)) {
     on_eviction();
-    NextFunctions().set_handler(kSignal, SIG_DFL);
+    WAITSCOPE_NEXT(signal)(kSignal, SIG_DFL);
   }
   return false;
 }
@@ -56,48 +46,59 @@ int change_mask(decltype(&sigprocmask) next, int how, const sigset_t* set, sigse
 
 bool claim_signal(void (*handler)(int, siginfo_t*, void*), void (*on_eviction)()) {
   struct sigaction action{};
-  NextFunctions().set_action(kSignal, nullptr, &action);
+  WAITSCOPE_NEXT(sigaction)(kSignal, nullptr, &action);
   if (is_handler(action.sa_handler)) return false;
   action.sa_sigaction = handler;
   action.sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK;
   // A handler of the program must not run inside ours, from which it might jump away.
   sigfillset(&action.sa_mask);
-  NextFunctions().set_action(kSignal, &action, nullptr);
+  WAITSCOPE_NEXT(sigaction)(kSignal, &action, nullptr);
   evict = on_eviction;
   return true;
 }
 
+bool is_signal_handled_by(void (*handler)(int, siginfo_t*, void*)) {
+  struct sigaction action{};
+  WAITSCOPE_NEXT(sigaction)(kSignal, nullptr, &action);
+  return action.sa_sigaction == handler;
+}
+
 void unblock_signal() {
   sigset_t set;
-  NextFunctions().set_thread_mask(SIG_BLOCK, nullptr, &set);
+  WAITSCOPE_NEXT(pthread_sigmask)(SIG_BLOCK, nullptr, &set);
   if (!blocks_signal_in_passing(set)) return;
   sigdelset(&set, kSignal);
-  NextFunctions().set_thread_mask(SIG_SETMASK, &set, nullptr);
+  WAITSCOPE_NEXT(pthread_sigmask)(SIG_SETMASK, &set, nullptr);
 }
 
 }  // namespace waitscope::sampler
 
 using waitscope::sampler::absorbs_request;
 using waitscope::sampler::change_mask;
-using waitscope::sampler::NextFunctions;
 
 WAITSCOPE_EXPORT int sigaction(int number, const struct sigaction* action,
                                struct sigaction* old_action) noexcept {
   if (!absorbs_request(number, action == nullptr ? SIG_DFL : action->sa_handler)) {
-    return NextFunctions().set_action(number, action, old_action);
+    return WAITSCOPE_NEXT(sigaction)(number, action, old_action);
   }
   if (old_action != nullptr) *old_action = {};
   return 0;
 }
 
 WAITSCOPE_EXPORT sighandler_t signal(int number, sighandler_t handler) noexcept {
-  return absorbs_request(number, handler) ? SIG_DFL : NextFunctions().set_handler(number, handler);
+  return absorbs_request(number, handler) ? SIG_DFL : WAITSCOPE_NEXT(signal)(number, handler);
+}
+
+// What signal() is in a program built with -std=c11 and the like.
+WAITSCOPE_INTERPOSE(sighandler_t, __sysv_signal, (int number, sighandler_t handler)) {
+  return absorbs_request(number, handler) ? SIG_DFL
+                                          : WAITSCOPE_INTERPOSED(__sysv_signal)(number, handler);
 }
 
 WAITSCOPE_EXPORT int sigprocmask(int how, const sigset_t* set, sigset_t* old_set) noexcept {
-  return change_mask(NextFunctions().set_process_mask, how, set, old_set);
+  return change_mask(WAITSCOPE_NEXT(sigprocmask), how, set, old_set);
 }
 
 WAITSCOPE_EXPORT int pthread_sigmask(int how, const sigset_t* set, sigset_t* old_set) noexcept {
-  return change_mask(NextFunctions().set_thread_mask, how, set, old_set);
+  return change_mask(WAITSCOPE_NEXT(pthread_sigmask), how, set, old_set);
 }

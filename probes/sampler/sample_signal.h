@@ -13,6 +13,10 @@ inline constexpr int kSignal = SIGURG;
 // signal has one already.
 bool claim_signal(void (*handler)(int, siginfo_t*, void*), void (*on_eviction)());
 
+// The program may have replaced the handler unseen, by a system call or because the library came by
+// dlopen.
+bool is_signal_handled_by(void (*handler)(int, siginfo_t*, void*));
+
 // Programs often start their threads with every signal blocked.
 void unblock_signal();
 

@@ -74,9 +74,17 @@ void thread_ends(record::Thread&) {
   if (ThreadTimer* timer = Timers::existing()) timer->end();
 }
 
-void stop() { disarm_timers(Trigger::kStoppedTimer); }
+void stop_if_evicted() {
+  if (!is_signal_handled_by(on_signal)) disarm_timers(Trigger::kEvictedTimer);
+}
+
+void stop() {
+  stop_if_evicted();
+  disarm_timers(Trigger::kStoppedTimer);
+}
 
 void collect(record::Capture& capture) {
+  stop_if_evicted();
   if (trigger.get() == Trigger::kEvictedTimer) {
     runtime::set_measured(profile::topic::kSamples, false);
     runtime::notice("sampling-signal",

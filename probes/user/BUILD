@@ -5,6 +5,11 @@ cc_library(
         "*.h",
     ]),
     visibility = ["//:__pkg__"],
-    deps = ["//runtime"],
+    deps = [
+        "//probes/user/names:interface",
+        "//runtime",
+    ],
     alwayslink = True,
 )
+
+exports_files(glob(["include/*"]))

@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "aggregator/profile/definition_rows.h"
 #include "aggregator/profile/run_rows.h"
+#include "aggregator/profile/sample_rows.h"
+#include "reports/analysis/names.h"
 #include "support/file.h"
 #include "support/symbols/symbols.h"
 
@@ -56,7 +59,9 @@ Knowledge knowledge_in(const SymbolChain& chain) {
 
 // Lines of the system's libraries help nobody, and their debug files take long to unpack.
 bool is_users_code(const ModuleRow& module) {
-  return module.role == ModuleRole::kProgram || module.role == ModuleRole::kLibrary;
+  const std::string_view name = base_name(module.path);
+  const bool is_maths = name.starts_with("libm.so") || name.starts_with("libmvec.so");
+  return module.role == ModuleRole::kProgram || (module.role == ModuleRole::kLibrary && !is_maths);
 }
 
 std::map<Id, Names> known_names(const profile::Tables& shared) {
@@ -102,24 +107,60 @@ const Lack* lack_of(const Names& names, const ModuleRow& module, Availability av
   return is_packaged ? nullptr : &kNoLines;
 }
 
-std::string listed(const std::vector<std::string_view>& files) {
-  constexpr std::size_t kMostListed = 4;
+std::string listed(const std::vector<std::string>& items, std::size_t most) {
   std::string text;
-  for (std::size_t i = 0; i < std::min(files.size(), kMostListed); ++i) {
-    text.append(i == 0 ? "" : i + 1 == files.size() ? " and " : ", ").append(files[i]);
+  for (std::size_t i = 0; i < std::min(items.size(), most); ++i) {
+    text.append(i == 0 ? "" : i + 1 == items.size() ? " and " : ", ").append(items[i]);
   }
-  if (files.size() > kMostListed) text += fmt::format(" and {} more", files.size() - kMostListed);
+  if (items.size() > most) text += fmt::format(" and {} more", items.size() - most);
   return text;
 }
 
+// The program's own before the standard library's.
+std::vector<std::string> untimed_functions(const profile::Tables& shared,
+                                           std::map<Id, Names>& names) {
+  std::set<Id> regions;
+  for (const auto& region : shared.rows<profile::RegionRow>()) {
+    const bool is_function = region.kind == profile::RegionKind::kFunction;
+    if (is_function && region.name == profile::kUntimedFunction) regions.insert(region.id);
+  }
+  if (regions.empty()) return {};
+  std::set<Id> frames;
+  for (const auto& node : shared.rows<profile::NodeRow>()) {
+    if (regions.contains(node.region)) frames.insert(node.frame);
+  }
+  std::set<std::string> distinct;
+  for (const auto& frame : shared.rows<profile::FrameRow>()) {
+    if (!frames.contains(frame.id)) continue;
+    const SymbolChain& chain = names[frame.module][frame.offset];
+    distinct.insert(chain.empty() ? fmt::format("{:#x}", frame.offset)
+                                  : short_name(chain.back().function));
+  }
+  std::vector<std::string> functions(distinct.begin(), distinct.end());
+  std::ranges::stable_partition(functions, [](const std::string& name) {
+    return !name.starts_with("std::") && !name.starts_with("__");
+  });
+  return functions;
+}
+
 void replace_notices(profile::Tables& shared,
-                     const std::map<const Lack*, std::vector<std::string_view>>& lacks) {
+                     const std::map<const Lack*, std::vector<std::string>>& lacks,
+                     const std::vector<std::string>& untimed) {
   std::vector<NoticeRow> notices = shared.rows<NoticeRow>();
   std::erase_if(notices, [](const NoticeRow& row) { return row.code.starts_with("names-"); });
-  for (const auto& [lack, files] : lacks) {
-    notices.push_back({.code = std::string(lack->code),
-                       .text = fmt::format(fmt::runtime(lack->text), listed(files)),
+  const auto add = [&](std::string_view code, std::string text) {
+    notices.push_back({.code = std::string(code),
+                       .text = std::move(text),
                        .ranks = shared.only_row<profile::RunRow>().ranks});
+  };
+  for (const auto& [lack, files] : lacks) {
+    add(lack->code, fmt::format(fmt::runtime(lack->text), listed(files, 4)));
+  }
+  if (!untimed.empty()) {
+    add("names-untimed",
+        fmt::format("Short, frequent functions stopped being timed. Their visits are exact, and "
+                    "their later time is with their callers: {}.",
+                    listed(untimed, 12)));
   }
   shared.remove(NoticeRow::kTable);
   shared.add(notices);
@@ -132,25 +173,24 @@ void add_missing_names(profile::Tables& shared, const std::vector<std::string>& 
   std::vector<ModuleRow> modules = shared.rows<ModuleRow>();
   std::ranges::stable_sort(modules, {}, &ModuleRow::role);
   const std::uint64_t start_unix_ns = shared.only_row<profile::RunRow>().start_unix_ns;
-  std::map<const Lack*, std::vector<std::string_view>> lacks;
+  std::map<const Lack*, std::vector<std::string>> lacks;
   std::vector<SymbolRow> rows;
   for (const ModuleRow& module : modules) {
     Names& own = names[module.id];
     const Availability availability = improve(own, module, start_unix_ns, search_path);
     if (const Lack* lack = lack_of(own, module, availability)) {
-      lacks[lack].push_back(base_name(module.path));
+      lacks[lack].emplace_back(base_name(module.path));
     }
-    for (auto& [offset, chain] : own) {
-      for (std::uint32_t depth = 0; symbols::Symbol& symbol : chain) {
-        rows.push_back({module.id, offset, depth++, std::move(symbol.function),
-                        std::move(symbol.linkage_name), std::move(symbol.file), symbol.line,
-                        symbol.function_line, symbol.is_openmp_body});
+    for (const auto& [offset, chain] : own) {
+      for (std::uint32_t depth = 0; const symbols::Symbol& symbol : chain) {
+        rows.push_back({module.id, offset, depth++, symbol.function, symbol.linkage_name,
+                        symbol.file, symbol.line, symbol.function_line, symbol.is_openmp_body});
       }
     }
   }
   shared.remove(SymbolRow::kTable);
   shared.add(rows);
-  replace_notices(shared, lacks);
+  replace_notices(shared, lacks, untimed_functions(shared, names));
 }
 
 }  // namespace waitscope::analysis
