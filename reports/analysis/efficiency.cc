@@ -17,7 +17,7 @@ bool is_known(TimeClass time_class, const TimeAccount& time, const Measured& mea
       return true;
     case TimeClass::kMpiWait:
     case TimeClass::kMpiTransfer:
-      return measured.mpi;
+      return measured.mpi || time.mpi_s() > 0;
     case TimeClass::kLock:
       return measured.threads;
     case TimeClass::kIo:

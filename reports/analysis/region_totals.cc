@@ -14,11 +14,19 @@ void add_visits(Region& region, const Measure& measure) {
   region.bytes_sent += measure.bytes_sent;
   region.bytes_received += measure.bytes_received;
   if (measure.visits == 0) return;
-  if (region.visits == 0 || measure.shortest_s < region.shortest_visit_s) {
+  region.visits += measure.visits;
+  // A tiny, frequent function's later visits are only counted.
+  if (region.kind == profile::RegionKind::kFunction && measure.longest_s == 0 &&
+      measure.self_s == 0) {
+    auto untimed = std::ranges::find(region.details, kUntimedVisits, &Detail::metric);
+    if (untimed == region.details.end()) untimed = region.details.insert(untimed, {kUntimedVisits});
+    untimed->value += measure.visits;
+    return;
+  }
+  if (region.longest_visit_s == 0 || measure.shortest_s < region.shortest_visit_s) {
     region.shortest_visit_s = measure.shortest_s;
   }
   region.longest_visit_s = std::max(region.longest_visit_s, measure.longest_s);
-  region.visits += measure.visits;
 }
 
 }  // namespace

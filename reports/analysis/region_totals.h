@@ -7,6 +7,9 @@
 
 namespace waitscope::analysis {
 
+// The detail of an instrumented function that says how many of its visits have no time.
+inline constexpr const char* kUntimedVisits = "untimed visits";
+
 // Sums each rank's measures and details into Analysis::regions.
 class RegionTotals {
  public:

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "reports/analysis/ordering.h"
+#include "reports/analysis/region_totals.h"
 
 namespace waitscope::analysis {
 namespace {
@@ -33,6 +34,7 @@ void add(ScoreRow& row, const Region& region, char mark) {
   const bool is_first = row.visits == 0 && row.time_s == 0;
   row.mark = is_first || row.mark == mark ? mark : '*';
   row.visits += region.visits;
+  row.timed_visits += region.visits - region.detail_sum(kUntimedVisits).value_or(0);
   row.time_s += region.self_s;
 }
 

@@ -15,11 +15,12 @@ struct ScoreRow {
   std::string type;
   std::string name;
   std::uint64_t visits = 0;
+  std::uint64_t timed_visits = 0;
   double time_s = 0;
   double share = 0;
   Index region = kNone;  // One of the sites, in a row for a region.
 
-  double time_per_visit_s() const { return ratio(time_s, visits); }
+  double time_per_visit_s() const { return ratio(time_s, timed_visits); }
 };
 
 struct ScoreTable {

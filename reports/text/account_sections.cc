@@ -28,8 +28,14 @@ std::string time_section(const Analysis& analysis) {
   std::string outside = fmt::format("start-up {}, shut-down {}", duration_text(run.startup_s),
                                     duration_text(run.shutdown_s));
   if (run.paused_s > 0) outside += ", pauses " + duration_text(run.paused_s);
-  return heading("Where the time went") + table.text() +
-         fmt::format("\n  Times are summed over the threads. Outside the account: {}.\n", outside);
+  return heading("Where the time went") + table.text() + "\n" +
+         wrapped(
+             "  ",
+             fmt::format("Times are summed over the threads.{} Outside the account: {}.",
+                         analysis.ranks.size() > 1
+                             ? " Here and below, least, mean and most are the seconds of one rank."
+                             : "",
+                         outside));
 }
 
 std::string efficiency_section(const Efficiency& efficiency) {

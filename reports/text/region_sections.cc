@@ -71,7 +71,8 @@ std::string construct_section(const Analysis& analysis) {
   std::erase_if(regions, [](const Region* region) { return construct_facts(*region).empty(); });
   const Table table({"least[s]", "most[s]", "on thread", "<construct"});
   return table_section(
-      "OpenMP constructs: busy time of a thread", table, regions, [&](const Region* region) {
+      "OpenMP constructs: a thread's time, less its waiting", table, regions,
+      [&](const Region* region) {
         SpreadMeter meter;
         for (Index thread = 0; thread < region->threads.size(); ++thread) {
           const ThreadShare& share = region->threads[thread];

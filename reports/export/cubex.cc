@@ -1,0 +1,189 @@
+#include <fmt/core.h>
+
+#include <bit>
+#include <map>
+#include <stdexcept>
+
+#include "reports/analysis/quantities.h"
+#include "reports/export/formats.h"
+#include "reports/export/path_place.h"
+#include "reports/export/xml.h"
+
+namespace waitscope::exports {
+namespace {
+
+using namespace analysis;
+
+constexpr std::size_t kMostValues = 1 << 25;
+
+struct Metric {
+  const char* name;
+  const char* label;
+  const char* unit;
+  std::uint64_t PathCell::* count;  // One of these two is null.
+  double PathCell::* time;
+};
+
+constexpr std::array<Metric, 5> kMetrics = {{
+    {"visits", "Visits", "occ", &PathCell::visits, nullptr},
+    {"time", "Time", "sec", nullptr, &PathCell::self_s},
+    {"wait_time", "Waiting", "sec", nullptr, &PathCell::wait_s},
+    {"bytes_sent", "Bytes sent or written", "bytes", &PathCell::bytes_sent, nullptr},
+    {"bytes_received", "Bytes received or read", "bytes", &PathCell::bytes_received, nullptr},
+}};
+
+void add_to_tar(std::string& tar, const std::string& name, std::string_view bytes) {
+  constexpr std::size_t kBlock = 512;
+  constexpr std::size_t kChecksumAt = 148;
+  std::string header(kBlock, '\0');
+  const auto put = [&](std::size_t offset, const std::string& text) {
+    header.replace(offset, text.size(), text);
+  };
+  put(0, name);
+  put(100, "0000644");
+  put(108, "0000000");
+  put(116, "0000000");
+  put(124, fmt::format("{:011o}", bytes.size()));
+  put(136, "00000000000");
+  put(kChecksumAt, "        0");
+  put(257, "ustar");
+  put(263, "00");
+  unsigned checksum = 0;
+  for (const char byte : header) checksum += static_cast<unsigned char>(byte);
+  put(kChecksumAt, fmt::format("{:06o}", checksum) + '\0');
+  tar.append(header).append(bytes).append(-bytes.size() % kBlock, '\0');
+}
+
+template <typename Number>
+void append_number(std::string& bytes, Number number) {
+  bytes.append(reinterpret_cast<const char*>(&number), sizeof number);
+}
+
+const char* paradigm_of(const Analysis& analysis, const Path& path) {
+  constexpr std::array kByType = {"mpi", "openmp", "io", "pthread", "user", "user"};
+  if (path.time_class == TimeClass::kOmpOverhead) return "openmp";
+  return path.region == kNone
+             ? "user"
+             : kByType[static_cast<std::size_t>(analysis.regions[path.region].type)];
+}
+
+// Also gives each path's row: its position in preorder.
+std::string program_xml(const Analysis& analysis, std::vector<Index>& rows) {
+  std::vector<std::vector<Index>> children(analysis.paths.size());
+  for (Index i = analysis.paths.size(); i-- > 1;) children[analysis.paths[i].parent].push_back(i);
+  std::map<std::string, std::size_t> region_ids;
+  std::string regions, nodes;
+  Index row = 0;
+  for (std::vector<Index> pending = {0}; !pending.empty();) {
+    const Index index = pending.back();
+    pending.pop_back();
+    if (index == kNone) {
+      nodes += "</cnode>\n";
+      continue;
+    }
+    const Path& path = analysis.paths[index];
+    const Place place = place_of(analysis, path);
+    const auto [region, is_new] = region_ids.try_emplace(
+        fmt::format(
+            "mod=\"{0}\" begin=\"{1}\" "
+            "end=\"{1}\">\n<name>{2}</name>\n<mangled_name>{2}</mangled_name>\n"
+            "<paradigm>{3}</paradigm>\n<role>function</role>\n<url></url>\n<descr></descr>\n",
+            xml_text(analysis.code.file_name(place.file)),
+            place.line > 0 ? std::int64_t{place.line} : -1, xml_text(analysis.name_of(path)),
+            paradigm_of(analysis, path)),
+        region_ids.size());
+    if (is_new)
+      regions += fmt::format("<region id=\"{}\" {}</region>\n", region->second, region->first);
+    nodes += fmt::format("<cnode id=\"{}\" calleeId=\"{}\">\n", row, region->second);
+    rows[index] = row++;
+    pending.push_back(kNone);
+    pending.insert(pending.end(), children[index].begin(), children[index].end());
+  }
+  return "<program>\n" + regions + nodes + "</program>\n";
+}
+
+std::string system_xml(const Analysis& analysis) {
+  std::string xml =
+      "<system>\n<systemtreenode Id=\"0\">\n<name>job</name>\n<class>machine</class>\n";
+  std::size_t location = 0;
+  for (std::size_t i = 0; i < analysis.groups.size(); ++i) {
+    const RankGroup& group = analysis.groups[i];
+    xml += fmt::format(
+        "<locationgroup Id=\"{0}\">\n<name>{1}</name>\n<rank>{0}</rank>\n<type>process</type>\n", i,
+        ranks_text(group.ranks));
+    for (std::size_t k = 0; k < group.lanes.size(); ++k) {
+      xml += fmt::format(
+          "<location Id=\"{}\">\n<name>thread "
+          "{}</name>\n<rank>{}</rank>\n<type>thread</type>\n</location>\n",
+          location++, group.lanes[k].thread, k);
+    }
+    xml += "</locationgroup>\n";
+  }
+  return xml + "</systemtreenode>\n<topologies>\n</topologies>\n</system>\n";
+}
+
+std::string anchor_xml(const Analysis& analysis, std::vector<Index>& rows) {
+  std::string xml = fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<cube version=\"4.4\">\n"
+      "<attr key=\"Creator\" value=\"Waitscope "
+      "{}\"/>\n<doc>\n<mirrors>\n</mirrors>\n</doc>\n<metrics>\n",
+      xml_text(analysis.run.tool_version));
+  for (std::size_t i = 0; i < kMetrics.size(); ++i) {
+    const Metric& metric = kMetrics[i];
+    xml += fmt::format(
+        "<metric id=\"{}\" "
+        "type=\"EXCLUSIVE\">\n<disp_name>{}</disp_name>\n<uniq_name>{}</uniq_name>\n"
+        "<dtype>{}</dtype>\n<uom>{}</uom>\n<url></url>\n<descr></descr>\n</metric>\n",
+        i, metric.label, metric.name, metric.time != nullptr ? "DOUBLE" : "UINT64", metric.unit);
+  }
+  return xml + "</metrics>\n" + program_xml(analysis, rows) + system_xml(analysis) + "</cube>\n";
+}
+
+void add_metric(std::string& tar, std::size_t id, const std::vector<const Lane*>& lanes,
+                const std::vector<Index>& rows) {
+  const Metric& metric = kMetrics[id];
+  std::map<Index, std::vector<std::uint64_t>> values;
+  for (std::size_t location = 0; location < lanes.size(); ++location) {
+    for (const PathCell& cell : lanes[location]->paths) {
+      const std::uint64_t bits = metric.time != nullptr
+                                     ? std::bit_cast<std::uint64_t>(cell.*metric.time)
+                                     : cell.*metric.count;
+      if (bits != 0)
+        values.try_emplace(rows[cell.path], lanes.size()).first->second[location] = bits;
+    }
+    if (values.size() * lanes.size() > kMostValues) {
+      throw std::length_error(
+          "the run is too large for a cubex file: its call paths times its threads are over 33 "
+          "million");
+    }
+  }
+  if (values.empty()) return;
+  std::string index = "CUBEX.INDEX";
+  append_number<std::int32_t>(index, 1);  // The byte order.
+  append_number<std::int16_t>(index, 0);  // The version.
+  append_number<std::int8_t>(index, 1);   // Sparse.
+  append_number<std::int32_t>(index, values.size());
+  std::string data = "CUBEX.DATA";
+  for (const auto& [row, by_location] : values) {
+    append_number<std::int32_t>(index, row);
+    for (const std::uint64_t bits : by_location) append_number(data, bits);
+  }
+  add_to_tar(tar, fmt::format("{}.data", id), data);
+  add_to_tar(tar, fmt::format("{}.index", id), index);
+}
+
+}  // namespace
+
+std::string cubex(const Analysis& analysis) {
+  std::vector<const Lane*> lanes;
+  for (const RankGroup& group : analysis.groups) {
+    for (const Lane& lane : group.lanes) lanes.push_back(&lane);
+  }
+  std::vector<Index> rows(analysis.paths.size());
+  std::string tar;
+  add_to_tar(tar, "anchor.xml", anchor_xml(analysis, rows));
+  for (std::size_t id = 0; id < kMetrics.size(); ++id) add_metric(tar, id, lanes, rows);
+  return tar.append(1024, '\0');
+}
+
+}  // namespace waitscope::exports
