@@ -36,6 +36,14 @@ struct Tally {
 
 bool is_worker(const ThreadData& thread) { return thread.row.role == ThreadRole::kOpenMpWorker; }
 
+// Threads that live one after another are not several threads' worth of capacity.
+std::uint32_t most_alive_at_once(std::vector<std::pair<std::uint64_t, int>> births_and_deaths) {
+  std::ranges::sort(births_and_deaths);
+  int alive = 0, most = 0;
+  for (const auto& [instant, change] : births_and_deaths) most = std::max(most, alive += change);
+  return most;
+}
+
 // Adds the time of the `spare` threads beside the primary one that no team was using.
 std::vector<TimeAccount> settle(const std::vector<Tally>& tallies, const RankData& rank,
                                 double spare) {
@@ -74,11 +82,15 @@ RankAccounts::RankAccounts(const RankData& rank, const Catalog& catalog, const A
   std::vector<Tally> tallies(rank.threads.size());
   std::map<Index, std::vector<Tally>> user_tallies;
   std::uint32_t workers = 0;
+  std::vector<std::pair<std::uint64_t, int>> lives;
   for (std::size_t i = 0; i < rank.threads.size(); ++i) {
     const ThreadData& thread = rank.threads[i];
     // The threads of an unmeasured OpenMP runtime would all seem to compute.
     if (!analysis.run.measured.openmp && thread.row.role != ThreadRole::kPrimary) continue;
-    ++(is_worker(thread) ? workers : thread_count);
+    if (is_worker(thread)) ++workers;
+    if (thread.row.role == ThreadRole::kProgram) {
+      lives.insert(lives.end(), {{thread.row.begin_ns, 1}, {thread.row.end_ns, -1}});
+    }
     for (const Measure& measure : thread.measures) {
       if (thread.is_idle_in(measure.node)) continue;
       const Node& node = nodes[measure.node];
@@ -95,7 +107,7 @@ RankAccounts::RankAccounts(const RankData& rank, const Catalog& catalog, const A
   }
   // Teams that the program's own threads lead have their first threads counted already.
   const std::uint32_t spare = std::min(std::max(rank.row.capacity, 1U) - 1, workers);
-  thread_count += spare;
+  thread_count = 1 + spare + most_alive_at_once(std::move(lives));
   whole = settle(tallies, rank, spare);
   for (const auto& [region, parts] : user_tallies)
     user_regions[region] = settle(parts, rank, spare);

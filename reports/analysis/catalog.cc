@@ -1,10 +1,10 @@
 #include "reports/analysis/catalog.h"
 
 #include <unordered_map>
+#include <utility>
 
 #include "reports/analysis/call_tree.h"
 #include "reports/analysis/node_order.h"
-#include "support/file.h"
 #include "support/words.h"
 
 namespace waitscope::analysis {
@@ -27,14 +27,13 @@ bool is_part_of_parent(RegionKind kind) {
 // A layer between the program and the call that was recorded, though linked into the program.
 bool is_binding(const Code& code, const StackEntry& entry, const Region& region) {
   const std::string& function = code.function_name(entry.place.function);
-  const std::string_view file = base_name(code.file_name(entry.place.file));
   if (region.type == RegionType::kMpi) {
     const std::string call = lower_case(region.name) + "_";
     const std::string name = lower_case(function);
     return function.starts_with("MPI::") || name == call || name.starts_with(call + "f08");
   }
   return region.type != RegionType::kOmp &&
-         (entry.is_system || file == "waitscope.h" || file == "waitscope.f90");
+         (entry.is_system || function.starts_with("waitscope::waitscope_"));
 }
 
 }  // namespace

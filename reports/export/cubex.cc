@@ -19,17 +19,24 @@ constexpr std::size_t kMostValues = 1 << 25;
 struct Metric {
   const char* name;
   const char* label;
-  const char* unit;
-  std::uint64_t PathCell::* count;  // One of these two is null.
-  double PathCell::* time;
+  std::string_view unit;
+  std::uint64_t (*bits)(const PathCell&);  // Those of a double, for seconds.
 };
 
-constexpr std::array<Metric, 5> kMetrics = {{
-    {"visits", "Visits", "occ", &PathCell::visits, nullptr},
-    {"time", "Time", "sec", nullptr, &PathCell::self_s},
-    {"wait_time", "Waiting", "sec", nullptr, &PathCell::wait_s},
-    {"bytes_sent", "Bytes sent or written", "bytes", &PathCell::bytes_sent, nullptr},
-    {"bytes_received", "Bytes received or read", "bytes", &PathCell::bytes_received, nullptr},
+using Bits = std::uint64_t;
+
+constexpr std::array<Metric, 6> kMetrics = {{
+    {"visits", "Visits", "occ", [](const PathCell& cell) { return cell.visits; }},
+    {"time", "Time", "sec", [](const PathCell& cell) { return std::bit_cast<Bits>(cell.self_s); }},
+    {"wait_time", "Waiting", "sec",
+     [](const PathCell& cell) { return std::bit_cast<Bits>(cell.wait_s); }},
+    {"bytes_sent", "Bytes sent or written", "bytes",
+     [](const PathCell& cell) { return cell.bytes_sent; }},
+    {"bytes_received", "Bytes received or read", "bytes",
+     [](const PathCell& cell) { return cell.bytes_received; }},
+    // scorep-score passes over time that has neither visits nor hits.
+    {"hits", "Paths with time but no counted visit", "occ",
+     [](const PathCell& cell) -> Bits { return cell.visits == 0 && cell.self_s > 0 ? 1 : 0; }},
 }};
 
 void add_to_tar(std::string& tar, const std::string& name, std::string_view bytes) {
@@ -134,7 +141,7 @@ std::string anchor_xml(const Analysis& analysis, std::vector<Index>& rows) {
         "<metric id=\"{}\" "
         "type=\"EXCLUSIVE\">\n<disp_name>{}</disp_name>\n<uniq_name>{}</uniq_name>\n"
         "<dtype>{}</dtype>\n<uom>{}</uom>\n<url></url>\n<descr></descr>\n</metric>\n",
-        i, metric.label, metric.name, metric.time != nullptr ? "DOUBLE" : "UINT64", metric.unit);
+        i, metric.label, metric.name, metric.unit == "sec" ? "DOUBLE" : "UINT64", metric.unit);
   }
   return xml + "</metrics>\n" + program_xml(analysis, rows) + system_xml(analysis) + "</cube>\n";
 }
@@ -145,9 +152,7 @@ void add_metric(std::string& tar, std::size_t id, const std::vector<const Lane*>
   std::map<Index, std::vector<std::uint64_t>> values;
   for (std::size_t location = 0; location < lanes.size(); ++location) {
     for (const PathCell& cell : lanes[location]->paths) {
-      const std::uint64_t bits = metric.time != nullptr
-                                     ? std::bit_cast<std::uint64_t>(cell.*metric.time)
-                                     : cell.*metric.count;
+      const std::uint64_t bits = metric.bits(cell);
       if (bits != 0)
         values.try_emplace(rows[cell.path], lanes.size()).first->second[location] = bits;
     }

@@ -1,5 +1,4 @@
-#include <algorithm>
-
+#include "reports/analysis/hotspot_rows.h"
 #include "reports/export/json_parts.h"
 
 namespace waitscope::exports {
@@ -19,18 +18,6 @@ void write_calls(JsonWriter& json, const Code& code, std::string_view key,
   });
 }
 
-// Time off the processor takes its place in the order, as a row with no function behind it.
-std::vector<const Hotspot*> rows_of(const Hotspots& hotspots, const Hotspot& off_processor) {
-  std::vector<const Hotspot*> rows;
-  for (const Hotspot& hotspot : hotspots.functions) rows.push_back(&hotspot);
-  if (off_processor.self_s > 0) {
-    rows.insert(
-        std::ranges::lower_bound(rows, off_processor.self_s, std::greater<>(), &Hotspot::self_s),
-        &off_processor);
-  }
-  return rows;
-}
-
 }  // namespace
 
 void write_hotspots(JsonWriter& json, const Analysis& analysis, JsonDetail detail) {
@@ -45,23 +32,21 @@ void write_hotspots(JsonWriter& json, const Analysis& analysis, JsonDetail detai
     json.field("off_processor_s", hotspots.off_processor_s);
     json.field("unplaced_s", hotspots.unplaced_s);
   });
-  const Hotspot off_processor{.self_s = hotspots.off_processor_s,
-                              .total_s = hotspots.off_processor_s};
-  const std::vector<const Hotspot*> rows = rows_of(hotspots, off_processor);
-  json.objects_if(is_measured, "hotspots", first_items(rows, detail), [&](const Hotspot* row) {
-    const Function function = row == &off_processor ? Function{kOffProcessorName, kOffProcessorName}
-                                                    : code.functions[row->function];
+  const std::vector<Hotspot> rows = hotspot_rows(hotspots);
+  json.objects_if(is_measured, "hotspots", first_items(rows, detail), [&](const Hotspot& row) {
+    const Function function = row.function == kNone ? Function{kOffProcessorName, kOffProcessorName}
+                                                    : code.functions[row.function];
     json.field("function", function.name);
-    json.field("self_s", row->self_s);
-    json.field("total_s", row->total_s);
+    json.field("self_s", row.self_s);
+    json.field("total_s", row.total_s);
     json.field("full_name", function.full_name);
     json.text_field("file", code.file_name(function.file));
     json.field("line", function.line > 0 ? std::optional(function.line) : std::nullopt);
     write_module(json, code, function.module);
     if (detail == JsonDetail::kBounded) return;
-    if (row != &off_processor) write_spread(json, "self_by_rank", row->self_by_rank);
-    write_calls(json, code, "callers", row->callers);
-    write_calls(json, code, "callees", row->callees);
+    if (row.function != kNone) write_spread(json, "self_by_rank", row.self_by_rank);
+    write_calls(json, code, "callers", row.callers);
+    write_calls(json, code, "callees", row.callees);
   });
   json.objects_if(is_measured, "modules", hotspots.modules, [&](const ModuleTime& row) {
     write_module(json, code, row.module);

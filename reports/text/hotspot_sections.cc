@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "reports/analysis/hotspot_rows.h"
 #include "reports/text/sections.h"
 #include "support/file.h"
 
@@ -22,31 +23,35 @@ Cells time_cells(const Hotspots& hotspots, double time_s) {
 }
 
 std::string function_section(const Analysis& analysis) {
+  constexpr double kLeastShownS = 0.0005;
   const Hotspots& hotspots = analysis.hotspots;
-  std::vector<Hotspot> rows = hotspots.functions;
-  std::erase_if(rows, [](const Hotspot& row) { return row.self_s == 0; });
+  std::vector<Hotspot> rows = hotspot_rows(hotspots);
+  std::erase_if(rows, [](const Hotspot& row) { return row.self_s < kLeastShownS; });
+  const auto cells_of = [&](const Hotspot& row) {
+    Cells cells = time_cells(hotspots, row.self_s);
+    if (row.function == kNone) {
+      cells.resize(7);
+      cells.push_back(fmt::format("{}: asleep or pushed aside", kOffProcessorName));
+      return cells;
+    }
+    cells.push_back(seconds_text(row.total_s));
+    add_spread(cells, analysis, row.self_by_rank);
+    const Function& function = analysis.code.functions[row.function];
+    cells.push_back(site_text(analysis.code, {row.function, function.file, function.line}));
+    return cells;
+  };
   const Table table(
       {"self[s]", "share", "total[s]", "least", "mean", "most", "on rank", "<function"});
-  const std::string text =
-      table_section("Hotspots: compute by function", table, rows, [&](const Hotspot& row) {
-        Cells cells = time_cells(hotspots, row.self_s);
-        cells.push_back(seconds_text(row.total_s));
-        add_spread(cells, analysis, row.self_by_rank);
-        const Function& function = analysis.code.functions[row.function];
-        cells.push_back(site_text(analysis.code, {row.function, function.file, function.line}));
-        return cells;
-      });
-  Table rest({"", "", "<"});
-  for (const auto& [time_s, label] :
-       {std::pair(hotspots.off_processor_s, "off the processor: asleep or pushed aside"),
-        std::pair(hotspots.unplaced_s, "too short for a sample")}) {
-    if (time_s < 0.0005) continue;
-    rest.add({fmt::format("{:>7}", seconds_text(time_s)), time_cells(hotspots, time_s)[1], label});
+  const char* title = "Hotspots: compute by function";
+  std::string note =
+      fmt::format("From {}, {} of them with a cut stack.", counted(hotspots.samples, "sample"),
+                  percent_text(ratio(hotspots.cut_samples, hotspots.samples)));
+  if (hotspots.unplaced_s >= kLeastShownS) {
+    note +=
+        fmt::format(" No sample fell into {} of the compute.", duration_text(hotspots.unplaced_s));
   }
-  return (text.empty() ? heading("Hotspots") : text) + rest.text() +
-         fmt::format("\n  From {}, {} of them with a cut stack.\n",
-                     counted(hotspots.samples, "sample"),
-                     percent_text(ratio(hotspots.cut_samples, hotspots.samples)));
+  return (rows.empty() ? heading(title) : table_section(title, table, rows, cells_of) + "\n") +
+         wrapped("  ", note);
 }
 
 std::string calls_section(const Analysis& analysis) {

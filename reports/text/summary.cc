@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "reports/analysis/hotspot_rows.h"
 #include "reports/text/findings.h"
 #include "reports/text/sections.h"
-#include "support/words.h"
 
 namespace waitscope::text {
 namespace {
@@ -68,27 +68,47 @@ Lines time_lines(const Analysis& analysis, Paint paint) {
   return lines;
 }
 
-Lines hotspot_lines(const Analysis& analysis) {
+Lines hotspot_lines(const Analysis& analysis, std::size_t most_lines) {
   constexpr std::uint64_t kLeastSamples = 10;
+  constexpr std::size_t kMostItems = 4;
+  const analysis::Hotspots& hotspots = analysis.hotspots;
+  const std::string prefix = "  Most compute: ";
   std::string list;
-  for (const analysis::Hotspot& hotspot : analysis.hotspots.functions) {
-    const double share = analysis::ratio(hotspot.self_s, analysis.hotspots.compute_s);
-    const std::string item = fmt::format(
-        "{} {:.0f}%", clipped(analysis.code.function_name(hotspot.function), 40), 100 * share);
-    if (share < 0.03 || list.size() + item.size() > kPageWidth - 22) break;
-    list += (list.empty() ? "" : ", ") + item;
+  std::size_t items = 0;
+  for (const analysis::Hotspot& row : hotspot_rows(hotspots)) {
+    const double share = analysis::ratio(row.self_s, hotspots.compute_s);
+    if (share < 0.03 || items == kMostItems) break;
+    const bool is_function = row.function != analysis::kNone;
+    if (is_function && hotspots.samples < kLeastSamples) continue;
+    const std::string longer =
+        fmt::format("{}{}{} {:.0f}%", list, items++ == 0 ? "" : ", ",
+                    is_function ? clipped(analysis.code.function_name(row.function), kNameWidth)
+                                : "off the processor",
+                    100 * share);
+    if (paragraph(prefix, longer, kMostLines).size() > most_lines) break;
+    list = longer;
   }
-  if (list.empty() || analysis.hotspots.samples < kLeastSamples) return {};
-  return {"  Most compute in: " + list};
+  return list.empty() ? Lines{} : paragraph(prefix, list, most_lines);
 }
 
-Lines notice_lines(const Analysis& analysis) {
-  constexpr std::size_t kMostNoticeLines = 3;
+// Most MPIs have no MPI_T variables, which is not worth saying after every run.
+bool is_routine(const analysis::Notice& notice) { return notice.code == "mpi_t"; }
+
+// Each notice that fits, whole or else by its first sentence. The report has them all.
+Lines notice_lines(const Analysis& analysis, std::size_t room) {
+  constexpr std::size_t kMostLinesEach = 2;
   Lines lines;
   for (const analysis::Notice& notice : analysis.run.notices) {
-    if (notice.is_warning) continue;
-    append(lines, paragraph("  Note: ", notice.text,
-                            std::min<std::size_t>(2, kMostNoticeLines - lines.size())));
+    if (notice.is_warning || is_routine(notice)) continue;
+    const std::size_t most_lines = std::min(kMostLinesEach, room - lines.size());
+    Lines note = paragraph("  Note: ", notice.text, kMostLines);
+    const std::size_t stop = notice.text.find(". ");
+    if (note.size() > most_lines && stop != std::string::npos && notice.code != "partial") {
+      note = paragraph("  Note: ", notice.text.substr(0, stop + 1), kMostLines);
+    }
+    if (note.size() > most_lines && lines.empty())
+      note = paragraph("  Note: ", notice.text, most_lines);
+    if (note.size() <= most_lines) append(lines, note);
   }
   return lines;
 }
@@ -117,8 +137,9 @@ std::string summary(const Analysis& analysis, const std::string& last_line, bool
                   paint(colour, score ? fmt::format("score {} of 100", *score) : "no score"),
                   clipped(analysis.run.program, 32), size_text(analysis.run))};
   Lines rest = score ? time_lines(analysis, paint) : Lines{};
-  append(rest, hotspot_lines(analysis));
-  append(rest, notice_lines(analysis));
+  const bool has_findings = !analysis.diagnosis.findings.empty();
+  append(rest, hotspot_lines(analysis, has_findings ? 1 : 2));
+  append(rest, notice_lines(analysis, has_findings ? 2 : 4));
   if (!last_line.empty()) rest.push_back("  " + last_line);
   append(lines, finding_lines(analysis, kMostLines - lines.size() - rest.size()));
   append(lines, rest);

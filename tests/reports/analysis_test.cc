@@ -118,6 +118,21 @@ BOOST_AUTO_TEST_CASE(reaching_finalize_early_is_waiting_and_pauses_and_startup_a
   CHECK_NEAR(region(run, "MPI_Finalize").wait_s, 3);
 }
 
+BOOST_AUTO_TEST_CASE(the_programs_threads_count_over_their_lives) {
+  RankMaker rank(3);
+  rank.row.capacity = 1;
+  rank.spend(0, kRoot, 4);
+  for (const std::uint32_t thread : {1, 2}) {
+    rank.threads[thread].role = profile::ThreadRole::kProgram;
+    rank.threads[thread].begin_ns = rank.threads[thread].end_ns = (thread - 1) * 2'000'000'000ULL;
+    rank.spend(thread, kRoot, 1);
+  }
+  maker.add(rank);
+  const Analysis run = analysed();
+  CHECK_NEAR(run.time.total_s(), 6);
+  BOOST_TEST(run.run.threads == 2U);
+}
+
 BOOST_AUTO_TEST_CASE(a_partial_run_says_so_and_invents_no_wait) {
   maker.missing_ranks = 2;
   for (const double compute_s : {1.0, 3.0}) {
