@@ -1,6 +1,8 @@
 #include "aggregator/record/arena.h"
 
 #include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -29,14 +31,16 @@ void set_memory_cap(std::uint64_t bytes) { cap = bytes; }
 std::uint64_t memory_in_use() { return in_use.load(std::memory_order_relaxed); }
 bool memory_was_refused() { return refused.load(std::memory_order_relaxed); }
 
+// Not through libc's mmap and madvise: UCX patches those, and makes their callers spin meanwhile,
+// which never ends if the caller is a signal handler on the patching thread.
 void* map_pages(std::size_t bytes) {
   const int program_errno = errno;
-  void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  const long pages = syscall(SYS_mmap, nullptr, bytes, PROT_READ | PROT_WRITE,
+                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0L);
   // Most of these pages are never touched, and a huge page would make them all resident.
-  if (pages != MAP_FAILED) madvise(pages, bytes, MADV_NOHUGEPAGE);
+  if (pages != -1) syscall(SYS_madvise, pages, bytes, MADV_NOHUGEPAGE);
   errno = program_errno;
-  return pages == MAP_FAILED ? refuse() : pages;
+  return pages == -1 ? refuse() : reinterpret_cast<void*>(pages);
 }
 
 void* Arena::allocate(std::size_t bytes, Need need) {

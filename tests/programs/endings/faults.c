@@ -4,10 +4,10 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -39,12 +39,20 @@ void* malloc(size_t bytes) {
   return NULL;
 }
 
-void* mmap(void* at, size_t bytes, int protection, int flags, int file, off_t offset) {
-  if (!is_in_tool(__builtin_return_address(0)) || !is_due("mmap")) {
-    return (void*)syscall(SYS_mmap, at, bytes, protection, flags, file, offset);
+// The tool maps its pages by system call.
+long syscall(long call, ...) {
+  static long (*next)(long, ...);
+  if (!next) next = (long (*)(long, ...))dlsym(RTLD_NEXT, "syscall");
+  if (call == SYS_mmap && is_in_tool(__builtin_return_address(0)) && is_due("mmap")) {
+    errno = ENOMEM;
+    return -1;
   }
-  errno = ENOMEM;
-  return MAP_FAILED;
+  long words[6];
+  va_list arguments;
+  va_start(arguments, call);
+  for (int i = 0; i < 6; ++i) words[i] = va_arg(arguments, long);
+  va_end(arguments);
+  return next(call, words[0], words[1], words[2], words[3], words[4], words[5]);
 }
 
 ssize_t write(int file, const void* bytes, size_t count) {
