@@ -34,10 +34,10 @@ void warn_of_missing(const Library& papi, const std::vector<std::string>& missin
   std::string names;
   for (const std::string& event : missing) names += (names.empty() ? "" : ", ") + shown(event);
   const std::string problem = papi.hardware_problem();
-  runtime::warning(
-      "counters-unavailable",
-      fmt::format("Unavailable, so not counted: {}. {}", names,
-                  problem.empty() ? "papi_avail and papi_native_avail list the events." : problem));
+  runtime::warning("counters-unavailable",
+                   fmt::format("Unavailable, so not counted: {}. {}{}papi_avail and "
+                               "papi_native_avail list the events.",
+                               names, problem, problem.empty() ? "" : " "));
 }
 
 }  // namespace

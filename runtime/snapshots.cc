@@ -19,7 +19,6 @@ namespace waitscope::runtime {
 namespace {
 
 constinit sem_t wake_up{};
-constinit std::atomic<bool> is_running{false};
 
 // False if woken before then.
 bool sleep_until(std::uint64_t monotonic_ns) {
@@ -55,7 +54,7 @@ SnapshotSchedule make_schedule(Run& run) {
 void* keep_writing(void* argument) {
   Run& run = *static_cast<Run*>(argument);
   pthread_setname_np(pthread_self(), "waitscope");
-  while (is_running) {
+  while (snapshots_are_running) {
     const std::uint64_t start_ns = clock::monotonic_ns();
     for (SnapshotSchedule schedule = make_schedule(run);
          sleep_until(start_ns + static_cast<std::uint64_t>(schedule.due_s() * 1e9));
@@ -71,7 +70,7 @@ void* keep_writing(void* argument) {
 void start_snapshots(Run& run) noexcept {
   if (run.options.snapshot == 0) return;
   sem_init(&wake_up, 0, 0);
-  is_running = true;
+  snapshots_are_running = true;
   sigset_t all;
   sigfillset(&all);
   pthread_attr_t attributes;
@@ -84,18 +83,18 @@ void start_snapshots(Run& run) noexcept {
   };
   pthread_t thread{};
   if (pthread_create(&thread, &attributes, begin, &run) != 0) {
-    is_running = false;
+    snapshots_are_running = false;
     notice("no-snapshots", "The thread that writes snapshots could not be started.");
   }
   pthread_attr_destroy(&attributes);
 }
 
 void restart_snapshots() noexcept {
-  if (is_running) sem_post(&wake_up);
+  if (snapshots_are_running) sem_post(&wake_up);
 }
 
 void stop_snapshots() noexcept {
-  if (is_running.exchange(false)) sem_post(&wake_up);
+  if (snapshots_are_running.exchange(false)) sem_post(&wake_up);
 }
 
 bool write_snapshot(Run& run, bool is_finished) noexcept {

@@ -4,6 +4,9 @@
 
 namespace waitscope::runtime {
 
+// While it is true, the helper thread exists.
+inline constinit std::atomic<bool> snapshots_are_running{false};
+
 // Starts the helper thread that writes snapshots, with every signal blocked.
 void start_snapshots(Run& run) noexcept;
 // Begins the schedule again from 1 s, now that the job's size is known.

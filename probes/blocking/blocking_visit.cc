@@ -33,7 +33,8 @@ void BlockingVisit::end() {
 
 void BlockingVisit::leave() {
   if (thread_ == nullptr) return;
-  const Ticks duration = std::exchange(thread_, nullptr)->leave(clock::now()).duration();
+  const Ticks end = stopped_at_ != 0 ? stopped_at_ : clock::now();
+  const Ticks duration = std::exchange(thread_, nullptr)->leave(end).duration();
   totals_->calls.add(1);
   totals_->ticks.add(duration);
   totals_->most_ticks.raise_to(duration);

@@ -36,6 +36,8 @@ class BlockingVisit {
   }
 
   void begin(record::Thread& thread, record::Node& node, CallTotals& totals);
+  // What follows, until the visit ends, is the tool's work and not part of it.
+  void stop_clock() { stopped_at_ = clock::now(); }
   void add_to(CallTotals& totals) { totals_ = &totals; }
 
  private:
@@ -44,6 +46,7 @@ class BlockingVisit {
 
   record::Thread* thread_ = nullptr;
   CallTotals* totals_;
+  Ticks stopped_at_ = 0;
   _pthread_cleanup_buffer on_jump_;
 };
 

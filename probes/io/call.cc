@@ -68,6 +68,7 @@ FileUse* TimedCall::use_for(int descriptor) const {
 }
 
 void TimedCall::concerns(int descriptor) {
+  visit_.stop_clock();
   if (FileUse* use = use_for(descriptor)) {
     use_ = use;
     visit_.add_to(use->timed);

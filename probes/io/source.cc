@@ -6,6 +6,7 @@
 #include "aggregator/record/capture.h"
 #include "aggregator/record/threads.h"
 #include "probes/io/call.h"
+#include "probes/io/lone_thread.h"
 #include "support/options.h"
 
 namespace waitscope::probes::io {
@@ -14,6 +15,7 @@ namespace {
 void start() {
   if (!runtime::options().probes.io || !stands_in_front_of_libc()) return;
   start_files();
+  find_thread_count();
   is_on.set(true);
   runtime::set_measured(profile::topic::kIo);
 }

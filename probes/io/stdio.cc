@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "probes/io/lone_thread.h"
 #include "probes/io/stream.h"
 
 namespace waitscope::probes::io {
@@ -11,22 +12,33 @@ namespace {
 using enum Direction;
 
 [[gnu::always_inline]] inline int letter(const Site& site, auto call, Direction direction,
-                                         const FILE* stream) {
+                                         const FILE* stream, auto unlocked_call) {
   return stream_transfer(
-      site, call, direction, stream, [] { return 1; }, [](int result) { return result != EOF; });
+      site, call, direction, stream, [] { return 1; },
+      // The helper may log to standard error.
+      [=] { return is_alone_with_helper() && stream != stderr ? unlocked_call() : call(); },
+      [](int result) { return result != EOF; });
+}
+
+[[gnu::always_inline]] inline int put_letter(const Site& site, auto call, FILE* stream, int c) {
+  return letter(site, call, kWrite, stream, [=] { return __putc_unlocked_body(c, stream); });
+}
+
+[[gnu::always_inline]] inline int get_letter(const Site& site, auto call, FILE* stream) {
+  return letter(site, call, kRead, stream, [=] { return __getc_unlocked_body(stream); });
 }
 
 [[gnu::always_inline]] inline size_t items(const Site& site, auto call, Direction direction,
                                            const FILE* stream, size_t size, size_t count) {
   return stream_transfer(
-      site, call, direction, stream, [=] { return size * count; },
+      site, call, direction, stream, [=] { return size * count; }, call,
       [=](size_t moved) { return size * moved; });
 }
 
 [[gnu::always_inline]] inline int put_text(const Site& site, auto call, const FILE* stream,
                                            const char* text, size_t ending) {
   const auto size = [=] { return std::strlen(text) + ending; };
-  return stream_transfer(site, call, kWrite, stream, size,
+  return stream_transfer(site, call, kWrite, stream, size, call,
                          [=](int result) { return result == EOF ? 0 : size(); });
 }
 
@@ -45,14 +57,14 @@ size_t buffered_line(const FILE* stream, int delimiter) {
                                              int room) {
   return stream_transfer(
       site, call, kRead, stream,
-      [=] { return std::min<size_t>(buffered_line(stream, '\n'), std::max(room, 1) - 1); },
+      [=] { return std::min<size_t>(buffered_line(stream, '\n'), std::max(room, 1) - 1); }, call,
       [](const char* text) { return text == nullptr ? 0 : std::strlen(text); });
 }
 
 [[gnu::always_inline]] inline ssize_t get_line(const Site& site, auto call, const FILE* stream,
                                                int delimiter) {
   return stream_transfer(
-      site, call, kRead, stream, [=] { return buffered_line(stream, delimiter); },
+      site, call, kRead, stream, [=] { return buffered_line(stream, delimiter); }, call,
       [](ssize_t length) { return length; });
 }
 
@@ -87,12 +99,12 @@ int closing(const Site& site, auto call, const FILE* stream) {
 
 // clang-format off
 #define LOCKED_OR_NOT(form) \
-  WAITSCOPE_IO(int, fputc##form, (int c, FILE* file), (c, file), letter, kWrite, file) \
-  WAITSCOPE_IO(int, putc##form, (int c, FILE* file), (c, file), letter, kWrite, file) \
-  WAITSCOPE_IO(int, putchar##form, (int c), (c), letter, kWrite, stdout) \
-  WAITSCOPE_IO(int, fgetc##form, (FILE* file), (file), letter, kRead, file) \
-  WAITSCOPE_IO(int, getc##form, (FILE* file), (file), letter, kRead, file) \
-  WAITSCOPE_IO(int, getchar##form, (), (), letter, kRead, stdin) \
+  WAITSCOPE_IO(int, fputc##form, (int c, FILE* file), (c, file), put_letter, file, c) \
+  WAITSCOPE_IO(int, putc##form, (int c, FILE* file), (c, file), put_letter, file, c) \
+  WAITSCOPE_IO(int, putchar##form, (int c), (c), put_letter, stdout, c) \
+  WAITSCOPE_IO(int, fgetc##form, (FILE* file), (file), get_letter, file) \
+  WAITSCOPE_IO(int, getc##form, (FILE* file), (file), get_letter, file) \
+  WAITSCOPE_IO(int, getchar##form, (), (), get_letter, stdin) \
   WAITSCOPE_IO(size_t, fwrite##form, (const void* data, size_t size, size_t count, FILE* file), (data, size, count, file), items, kWrite, file, size, count) \
   WAITSCOPE_IO(size_t, fread##form, (void* data, size_t size, size_t count, FILE* file), (data, size, count, file), items, kRead, file, size, count) \
   WAITSCOPE_IO(size_t, __fread##form##_chk, (void* data, size_t room, size_t size, size_t count, FILE* file), (data, room, size, count, file), items, kRead, file, size, count) \
@@ -110,8 +122,8 @@ LOCKED_OR_NOT()
 LOCKED_OR_NOT(_unlocked)
 WITH_OFFSETS()
 WITH_OFFSETS(64)
-WAITSCOPE_IO(int, _IO_putc, (int c, FILE* file), (c, file), letter, kWrite, file)
-WAITSCOPE_IO(int, _IO_getc, (FILE* file), (file), letter, kRead, file)
+WAITSCOPE_IO(int, _IO_putc, (int c, FILE* file), (c, file), put_letter, file, c)
+WAITSCOPE_IO(int, _IO_getc, (FILE* file), (file), get_letter, file)
 WAITSCOPE_IO(int, puts, (const char* text), (text), put_text, stdout, text, 1)
 WAITSCOPE_IO(ssize_t, getline, (char** line, size_t* room, FILE* file), (line, room, file), get_line, file, '\n')
 WAITSCOPE_IO(ssize_t, getdelim, (char** line, size_t* room, int end, FILE* file), (line, room, end, file), get_line, file, end)

@@ -49,7 +49,8 @@ inline constexpr std::size_t kUnknownSize = ~std::size_t{0};
 // A small call that the buffer serves is a copy in memory, far shorter than reading the clock. So
 // it is counted and not timed. size() says what it will move, or kUnknownSize.
 [[gnu::always_inline]] inline auto stream_transfer(const Site& site, auto call, Direction direction,
-                                                   const FILE* stream, auto size, auto bytes_of) {
+                                                   const FILE* stream, auto size,
+                                                   auto buffered_call, auto bytes_of) {
   record::Thread* thread = recording_thread();
   const int descriptor = thread == nullptr ? -1 : descriptor_of(stream);
   if (descriptor < 0) return call();
@@ -68,7 +69,7 @@ inline constexpr std::size_t kUnknownSize = ~std::size_t{0};
     use->add_bytes(direction, bytes);
     note_stream_bytes(direction, bytes);
   }
-  return call();
+  return buffered_call();
 }
 
 }  // namespace waitscope::probes::io

@@ -62,6 +62,10 @@ BOOST_AUTO_TEST_CASE(each_form_counts_its_bytes_once) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(threads_that_share_a_stream_lose_no_letter) {
+  BOOST_TEST(launch({.command = build({.source = "probes/shared_stream.c"})}).status == 0);
+}
+
 BOOST_AUTO_TEST_CASE(fortran_counts) {
   check_bytes(Recorded({.command = build({.source = "probes/writes.f90"})}), "fortran", 10'000'000,
               0);

@@ -15,9 +15,10 @@ long syscall(long number, struct perf_event_attr* event, long b, long c, long gr
     errno = EINVAL;
     return -1;
   }
-  if (event->type == PERF_TYPE_HARDWARE) {
-    event->type = PERF_TYPE_SOFTWARE;
-    event->config = PERF_COUNT_SW_TASK_CLOCK;
+  struct perf_event_attr offered = *event;
+  if (offered.type == PERF_TYPE_HARDWARE) {
+    offered.type = PERF_TYPE_SOFTWARE;
+    offered.config = PERF_COUNT_SW_TASK_CLOCK;
   }
-  return next(number, event, b, c, group, e, f);
+  return next(number, &offered, b, c, group, e, f);
 }
