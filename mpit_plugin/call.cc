@@ -4,12 +4,14 @@
 
 #include "mpit_plugin/callers.h"
 #include "mpit_plugin/library.h"
+#include "mpit_plugin/qmpi.h"
 #include "support/log.h"
 
 namespace waitscope::mpi {
 namespace {
 
-void* find_target(const Function& function, Door door) {
+void* find_target(Function& function, Door door) {
+  if (door == Door::kQmpi) return find_next_in_chain(function);
   std::array<char, 64> name{'P'};
   function.region.name.copy(&name[1], name.size() - 2);
   find_library();
@@ -18,6 +20,7 @@ void* find_target(const Function& function, Door door) {
 
 Admission decide_admission(const Function& function, Door door) {
   if (find_library() != Library::kOurs) return Admission::kNone;
+  if (door == Door::kQmpi) return Admission::kAll;
   // Bindings make local calls of their own, to convert what the program gave them.
   const bool is_local = function.region.kind == profile::RegionKind::kMpiLocal;
   return door == Door::kPmpi || is_local ? Admission::kByCaller : Admission::kAll;
@@ -38,11 +41,11 @@ bool Call::is_admitted() {
     admission.publish(decide_admission(function, door));
   }
   if (admission.get() != Admission::kByCaller) return admission.get() == Admission::kAll;
-  const Id key = word_of(point.address) + (word_of(&function) << 24);
+  const Id key = word_of(return_address) + (word_of(&function) << 24);
   if (const bool* counts = state->caller_counts.find(key)) [[likely]] {
     return *counts;
   }
-  const bool counts = is_call_of_program(function.region, door, point.address);
+  const bool counts = is_call_of_program(function.region, door, return_address);
   state->caller_counts.add(thread->arena(), record::Need::kEssential, key, counts);
   return counts;
 }
@@ -53,7 +56,7 @@ bool Call::begin_for_any_caller() {
       find_library() != Library::kOurs) {
     return false;
   }
-  node = &thread->node_at(function.region, point);
+  node = &thread->node_at(function.region, {return_address, frame});
   return true;
 }
 

@@ -36,10 +36,12 @@ class Call {
   [[gnu::always_inline]] Call(Function& function, Door door, record::CallPoint point,
                               Word* all_words, int count)
       : function(function),
-        point(point),
+        return_address(point.address),
         words(all_words + (door == Door::kQmpi ? 2 : 0)),
+        frame(point.frame),
         door(door),
-        has_many_words_(count > kFewWords) {}
+        has_many_words_(count > kFewWords),
+        is_direct_(count <= kFewWords && door != Door::kQmpi) {}
 
   // Whether the call is to be recorded. If so, the members from `thread` on are set.
   [[gnu::always_inline]] bool begin() {
@@ -48,7 +50,7 @@ class Call {
     state = record::PerThread<ThreadState>::get(*thread);
     if (state == nullptr) return false;
     if (function.admission[door_index()].get() != Admission::kAll && !is_admitted()) return false;
-    node = &thread->node_at(function.region, point);
+    node = &thread->node_at(function.region, {return_address, frame});
     return true;
   }
 
@@ -97,8 +99,10 @@ class Call {
   }
 
   Function& function;
-  const record::CallPoint point;
+  // The halves of the call point lie apart, since one wide load of two fresh stores stalls.
+  const void* const return_address;
   Word* const words;  // MPI's own arguments.
+  const void* const frame;
   const Door door;
 
  private:
@@ -116,7 +120,7 @@ class Call {
   bool is_admitted();
 
   [[gnu::always_inline]] Word forward_to(void* next) {
-    if (has_many_words_ || door == Door::kQmpi) return forward_slowly(next);
+    if (!is_direct_) return forward_slowly(next);
     const Word* w = words;
     return reinterpret_cast<Word (*)(Word, Word, Word, Word, Word, Word, Word, Word)>(next)(
         w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7]);
@@ -124,6 +128,7 @@ class Call {
   Word forward_slowly(void* next);
 
   const bool has_many_words_;
+  const bool is_direct_;
 
  public:
   record::Thread* thread;

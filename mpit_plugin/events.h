@@ -14,8 +14,8 @@ namespace waitscope::mpi {
 
 // With a `sign` of -1, it takes back what was counted.
 [[gnu::always_inline]] inline void count_volume(record::Node& node, Volume volume, int sign = 1) {
-  node.bytes_sent.add(sign * volume.sent);
-  node.bytes_received.add(sign * volume.received);
+  if (volume.sent != 0) node.bytes_sent.add(sign * volume.sent);
+  if (volume.received != 0) node.bytes_received.add(sign * volume.received);
   node.details[profile::size_bucket(std::max(volume.sent, volume.received))].add(sign);
 }
 
@@ -83,7 +83,18 @@ inline void data_moved(record::Node* node, Volume volume) {
                                                 const Operation& operation) {
   Request* request = requests.find_or_add(handle);
   if (request == nullptr) return;
-  request->operation = operation;
+  // Member by member, since a wide copy of a temporary that was just filled stalls.
+  Operation& kept = request->operation;
+  kept.kind = operation.kind;
+  kept.is_persistent = operation.is_persistent;
+  kept.is_cancelled = false;
+  kept.envelope.communicator = operation.envelope.communicator;
+  kept.envelope.peers = operation.envelope.peers;
+  kept.envelope.rank = operation.envelope.rank;
+  kept.envelope.tag = operation.envelope.tag;
+  kept.volume.sent = operation.volume.sent;
+  kept.volume.received = operation.volume.received;
+  kept.sequence = operation.sequence;
   if (operation.is_persistent) return request->stamp.set(0);
   activate(call, *request);
 }

@@ -14,6 +14,8 @@ def mpi_layer(name, mpi):
     native.cc_library(
         name = name,
         srcs = native.glob(["**/*.cc", "**/*.h"]) + [name + "_entry_points.cc", "//mpit_plugin/mpi_t:sources"],
+        # Wide loads of words that were just stored one by one stall the processor.
+        copts = ["-fno-tree-slp-vectorize"],
         local_defines = ["MPICH_SKIP_MPICXX", "OMPI_SKIP_MPICXX"],
         visibility = ["//:__pkg__"],
         deps = [mpi, "//aggregator/merge", "//aggregator/record", "//runtime", "//support"],

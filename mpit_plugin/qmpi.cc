@@ -8,7 +8,7 @@
 namespace waitscope::mpi {
 namespace {
 
-constinit bool is_active = false;
+constinit int own_tool = 0;  // Our place in the chain, from 1.
 
 #ifdef QMPI_MAX_TOOL_NAME_LENGTH
 
@@ -20,29 +20,20 @@ bool has_our_numbering() {
   return version != nullptr && std::strcmp(version, MPICH_VERSION) == 0;
 }
 
-// MPICH starts the tools from the last to the first, so those behind us are in place.
 void join_chain(int tool) {
   if (!has_our_numbering()) {
     return runtime::notice("qmpi-version",
                            "PMPI is used and not QMPI, whose function numbers hold for one version "
                            "of MPICH only: Waitscope was built with " MPICH_VERSION ".");
   }
-  const auto get_function = QMPI(Get_function);
   const auto register_function = QMPI(Register_function);
-  const auto at = [](Door door) { return static_cast<std::size_t>(door); };
   for (const QmpiHook& hook : qmpi_hooks()) {
-    const auto number = static_cast<QMPI_Functions_enum>(hook.number);
-    Function& function = *hook.function;
-    void (*next)() = nullptr;
-    get_function(tool, number, &next, &function.next_qmpi_tool);
-    if (next == nullptr) continue;
-    function.target[at(Door::kQmpi)].set(reinterpret_cast<void*>(next));
-    function.admission[at(Door::kQmpi)].set(Admission::kAll);
-    function.admission[at(Door::kMpi)].set(Admission::kNone);
-    function.admission[at(Door::kPmpi)].set(Admission::kNone);
-    register_function(tool, number, hook.entry_point);
+    for (const Door door : {Door::kMpi, Door::kPmpi}) {
+      hook.function->admission[static_cast<std::size_t>(door)].set(Admission::kNone);
+    }
+    register_function(tool, static_cast<QMPI_Functions_enum>(hook.number), hook.entry_point);
   }
-  is_active = true;
+  own_tool = tool;
 }
 
 #endif
@@ -56,6 +47,18 @@ void offer_qmpi_tool() {
 #endif
 }
 
-bool qmpi_is_active() { return is_active; }
+void* find_next_in_chain([[maybe_unused]] Function& function) {
+  void (*next)() = nullptr;
+#ifdef QMPI_MAX_TOOL_NAME_LENGTH
+  for (const QmpiHook& hook : qmpi_hooks()) {
+    if (hook.function != &function) continue;
+    const auto number = static_cast<QMPI_Functions_enum>(hook.number);
+    QMPI(Get_function)(own_tool, number, &next, &function.next_qmpi_tool);
+  }
+#endif
+  return reinterpret_cast<void*>(next);
+}
+
+bool qmpi_is_active() { return own_tool != 0; }
 
 }  // namespace waitscope::mpi

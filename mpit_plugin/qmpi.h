@@ -20,4 +20,7 @@ std::span<const QmpiHook> qmpi_hooks();
 void offer_qmpi_tool();
 bool qmpi_is_active();
 
+// Not before a call has come down the chain: the tools behind us start after we do.
+void* find_next_in_chain(Function& function);
+
 }  // namespace waitscope::mpi

@@ -1,4 +1,5 @@
 #include "mpit_plugin/calls/handlers.h"
+#include "mpit_plugin/datatypes.h"
 #include "mpit_plugin/events.h"
 #include "mpit_plugin/world.h"
 
@@ -26,6 +27,13 @@ namespace {
                                   communicator.sequence.get(), communicator.size());
 }
 
+[[gnu::always_inline]] inline Word finish_collective(Call& call, const Communicator& communicator,
+                                                     Volume volume) {
+  collective_posted(call, communicator, volume);
+  note_arrival(call, communicator);
+  return call.finish();
+}
+
 Word post(Call& call, Communicator& communicator, Form form, Volume volume) {
   if (!form.is_persistent) collective_posted(call, communicator, volume);
   request_made(call, *form.request,
@@ -39,15 +47,21 @@ Word post(Call& call, Communicator& communicator, Form form, Volume volume) {
 
 }  // namespace
 
+Word allreduce(Call& call, MPI_Comm comm, MPI_Count count, MPI_Datatype type) {
+  if (!call.begin()) return call.pass();
+  const Communicator* communicator = measure_in_sequence(call, comm);
+  if (communicator == nullptr) return call.result;
+  const std::uint64_t bytes = bytes_of(count, type);
+  return finish_collective(call, *communicator, {bytes, bytes});
+}
+
 Word collective(Call& call, MPI_Comm comm, Form form, VolumeRule* rule, const Buffers& buffers) {
   if (!call.begin()) return call.pass();
   Communicator* communicator = measure_in_sequence(call, comm);
   if (communicator == nullptr) return call.result;
   const Volume volume = rule(*communicator, buffers);
   if (form.request != nullptr) return post(call, *communicator, form, volume);
-  collective_posted(call, *communicator, volume);
-  note_arrival(call, *communicator);
-  return call.finish();
+  return finish_collective(call, *communicator, volume);
 }
 
 // It waits for its neighbours only, so it is judged as messages are.
@@ -94,6 +108,13 @@ Word join_communicator(Call& call, int tag, const MPI_Comm* made) {
     note_arrival(call, add_communicator(*made, combine(1, tag), name));
     mpi_t::communicator_begins(*made);
   }
+  return call.finish();
+}
+
+// It has its place among the collectives, but its time is I/O and never waiting.
+Word open_shared_file(Call& call, MPI_Comm comm) {
+  if (!call.begin()) return call.pass();
+  measure_in_sequence(call, comm);
   return call.finish();
 }
 

@@ -63,6 +63,7 @@ Word complete_all(Call& call, int count, const MPI_Request* handles, const int* 
                   Word& statuses);
 Word complete_some(Call& call, int count, const MPI_Request* handles, const int* done,
                    const int* indices, Word& statuses);
+Word inspect_request(Call& call, MPI_Request handle, const int* flag, Word& status);
 Word cancel(Call& call, const MPI_Request* handle);
 Word free_request(Call& call, const MPI_Request* handle);
 
@@ -72,12 +73,14 @@ struct Form {
   bool is_persistent = false;
 };
 
+Word allreduce(Call& call, MPI_Comm comm, MPI_Count count, MPI_Datatype type);
 Word collective(Call& call, MPI_Comm comm, Form form, VolumeRule* rule, const Buffers& buffers);
 Word neighbour_collective(Call& call, MPI_Comm comm, Form form, VolumeRule* rule,
                           const Buffers& buffers);
 Word derive_communicator(Call& call, MPI_Comm parent, const MPI_Comm* made);
 Word post_duplicate(Call& call, MPI_Comm parent, const MPI_Comm* made, const MPI_Request* request);
 Word join_communicator(Call& call, int tag, const MPI_Comm* made);
+Word open_shared_file(Call& call, MPI_Comm comm);
 Word name_communicator(Call& call, MPI_Comm comm, const char* name);
 Word free_communicator(Call& call, const MPI_Comm* comm);
 
@@ -89,6 +92,7 @@ Word spawn(Call& call, Word& command, Word& arguments, MPI_Info info, int root, 
            const MPI_Comm* made);
 Word spawn_multiple(Call& call, int count, Word& commands, Word& arguments, const MPI_Info* infos,
                     int root, MPI_Comm comm, const MPI_Comm* made);
+Word find_parent(Call& call, const MPI_Comm* parent);
 
 // windows.cc
 struct Amount {

@@ -69,6 +69,7 @@ class Batch {
   [[gnu::always_inline]] void complete(int index, const MPI_Status* status) {
     if (index < 0 || index >= count_) return;
     if (saved_ != nullptr) return complete_saved(saved_[index], status);
+    if (stands_for_finished_send(kept_[index])) return;
     Request* request = requests.find(kept_[index]);
     if (request == nullptr || request->stamp.get() == 0) return;
     request->stamp.set(0);
@@ -194,6 +195,11 @@ Word complete_some(Call& call, int count, const MPI_Request* handles, const int*
   return call.finish_waiting();
 }
 
+// What is counted here is not counted again when the request is completed.
+Word inspect_request(Call& call, MPI_Request handle, const int* flag, Word& status) {
+  return complete_one(call, 1, &handle, nullptr, flag, status);
+}
+
 Word cancel(Call& call, const MPI_Request* handle) {
   if (!call.begin()) return call.pass();
   if (Request* request = handle == nullptr ? nullptr : requests.find(*handle)) {
@@ -213,7 +219,7 @@ Word free_request(Call& call, const MPI_Request* handle) {
     if (request->stamp.get() != 0 && request->operation.kind == Operation::kReceive) {
       PMPI(Request_get_status)(*handle, &is_done, &status);
     }
-    if (is_done != 0) count_completion(call, request->operation, status);
+    if (is_done != 0 && status.MPI_SOURCE >= 0) count_completion(call, request->operation, status);
     request->stamp.set(0);
     request->operation.is_persistent = false;
   }

@@ -49,7 +49,7 @@ Word post_send(Call& call, MPI_Comm comm, int to, int tag, MPI_Count count, MPI_
   if (!call.measure()) return call.result;
   const Operation operation = send_operation(comm, to, tag, count, type);
   if (to != MPI_PROC_NULL) send_posted(call, operation.envelope, operation.volume.sent);
-  request_made(call, *request, operation);
+  if (!stands_for_finished_send(*request)) request_made(call, *request, operation);
   return call.finish();
 }
 

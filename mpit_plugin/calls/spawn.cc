@@ -6,6 +6,7 @@
 
 #include "mpit_plugin/calls/handlers.h"
 #include "mpit_plugin/library.h"
+#include "mpit_plugin/world.h"
 #include "support/contain.h"
 #include "support/words.h"
 
@@ -83,7 +84,27 @@ void prepare_at_root(const Call& call, int root, MPI_Comm comm, Prepare prepare)
   contain("attaching to spawned processes", prepare);
 }
 
+// MPICH 4.0 takes the processes of another world for those with the same ranks in ours.
+void set_peers_outside(Communicator* inter) {
+  if (inter != nullptr) inter->peers = &kUnknownGroup;
+}
+
+Word join_other_world(Call& call, const MPI_Comm* made) {
+  join_communicator(call, 0, made);
+  if (call.error() == MPI_SUCCESS && world_is_running())
+    set_peers_outside(find_communicator(*made));
+  return call.result;
+}
+
 }  // namespace
+
+Word find_parent(Call& call, const MPI_Comm* parent) {
+  if (!call.begin()) return call.pass();
+  if (call.measure() && *parent != MPI_COMM_NULL && find_communicator(*parent) == nullptr) {
+    set_peers_outside(&add_communicator(*parent, 0, call.function.region.name));
+  }
+  return call.result;
+}
 
 Word spawn(Call& call, Word& command, Word& arguments, MPI_Info info, int root, MPI_Comm comm,
            const MPI_Comm* made) {
@@ -94,7 +115,7 @@ Word spawn(Call& call, Word& command, Word& arguments, MPI_Info info, int root, 
     command = word_of(launches.commands[0]);
     arguments = word_of(launches.argument_lists[0]);
   });
-  return join_communicator(call, 0, made);
+  return join_other_world(call, made);
 }
 
 Word spawn_multiple(Call& call, int count, Word& commands, Word& arguments, const MPI_Info* infos,
@@ -109,7 +130,7 @@ Word spawn_multiple(Call& call, int count, Word& commands, Word& arguments, cons
     commands = word_of(launches.commands.data());
     arguments = word_of(launches.argument_lists.data());
   });
-  return join_communicator(call, 0, made);
+  return join_other_world(call, made);
 }
 
 }  // namespace waitscope::mpi

@@ -55,8 +55,7 @@ Volume reduce_volume(Communicator& group, const Buffers& buffers) {
 }
 
 Volume allreduce_volume(Communicator&, const Buffers& buffers) {
-  const std::uint64_t bytes =
-      bytes_of(as<MPI_Count>(buffers.in.counts.word), as<MPI_Datatype>(buffers.in.types.word));
+  const std::uint64_t bytes = one(buffers.in);
   return {bytes, bytes};
 }
 

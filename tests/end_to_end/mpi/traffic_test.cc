@@ -77,6 +77,7 @@ BOOST_AUTO_TEST_CASE(random_traffic_agrees_with_its_generator) {
 BOOST_AUTO_TEST_CASE(threads_share_request_handles) { run_checked(mpi_program("threads.c"), 1); }
 
 BOOST_AUTO_TEST_CASE(fortran_calls_count_once_at_the_users_line) {
+  if (mpi_under_test() == "qmpi") return;  // That MPICH is built without Fortran.
   const std::string program =
       mpi_program("bindings.f90", mpi_program("barriers.c", "-c") + " -fallow-argument-mismatch");
   const Run run = launch_or_throw({.command = program, .ranks = 2});

@@ -42,7 +42,8 @@ contains
 
   subroutine with_f08()
     use mpi_f08
-    integer :: i, rank, out(6), in(3), total
+    integer :: i, rank, out(6), total
+    integer, volatile :: in(3)
     type(MPI_Request) :: request
     type(MPI_Op) :: op
     procedure(MPI_User_function) :: add_and_double
@@ -54,7 +55,6 @@ contains
     call MPI_Irecv(in, 3, MPI_INTEGER, 1 - rank, 0, MPI_COMM_WORLD, request)
     call MPI_Send(out(1:6:2), 3, MPI_INTEGER, 1 - rank, 0, MPI_COMM_WORLD)
     call MPI_Wait(request, MPI_STATUS_IGNORE)
-    call MPI_F_sync_reg(in)
     if (any(in /= [1, 3, 5])) error stop 'section'
     call MPI_Op_create(add_and_double, .true., op)
     call MPI_Allreduce(out(3), total, 1, MPI_INTEGER, op, MPI_COMM_WORLD)

@@ -11,19 +11,16 @@ __attribute__((destructor)) static void tell(void) {
 
 #ifdef THROUGH_QMPI
 
-static QMPI_Allreduce_t* next;
-static int next_tool;
-
 static int count(QMPI_Context context, int tool, const void* in, void* out, int length,
                  MPI_Datatype type, MPI_Op op, MPI_Comm comm) {
+  QMPI_Allreduce_t* next;
+  int next_tool;
+  QMPI_Get_function(tool, MPI_ALLREDUCE_T, (void (**)(void))&next, &next_tool);
   ++calls;
   return next(context, next_tool, in, out, length, type, op, comm);
 }
 
-static void join(int tool) {
-  QMPI_Register_function(tool, MPI_ALLREDUCE_T, (void (*)(void))count);
-  QMPI_Get_function(tool, MPI_ALLREDUCE_T, (void (**)(void))&next, &next_tool);
-}
+static void join(int tool) { QMPI_Register_function(tool, MPI_ALLREDUCE_T, (void (*)(void))count); }
 
 __attribute__((constructor)) static void offer(void) { QMPI_Register_tool_name("other", join); }
 
