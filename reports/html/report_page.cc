@@ -93,6 +93,7 @@ std::string detail_json(const Analysis& analysis, const SourcePolicy& sources) {
     write_groups(json, analysis, shown);
     write_traffic(json, analysis);
     write_sources(json, analysis, sources);
+    json.key("standstill").values(analysis.standstill.waits);
     json.field("timeline_bin_s", analysis.timeline_bin_s);
   });
   return json.take();

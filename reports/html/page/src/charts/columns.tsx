@@ -1,6 +1,6 @@
 import { max, sum } from "d3-array";
 import { scaleLinear } from "d3-scale";
-import { count } from "../ui/format";
+import { compact, count } from "../ui/format";
 import { Legend } from "../ui/layout";
 import { useWidth } from "../ui/use_width";
 import { AxisTitle, Grid, MARGIN } from "./axis";
@@ -22,7 +22,7 @@ export function Columns(props: BarsProps & { axis: string }) {
   const thickness = Math.min(step - (step > 6 ? 2 : step > 3 ? 0.6 : 0), 72);
   const middle = (index: number) => MARGIN.left + (index + 0.5) * step;
   const tickWidth = CHARACTER_WIDTH * (max(bars, (bar) => (bar.tick ?? bar.label).length) ?? 0);
-  const tickGap = Math.ceil((tickWidth + 6) / step);
+  const tickGap = Math.ceil((tickWidth + (bars.length > 40 ? 36 : 10)) / step);
 
   // One path for each series keeps hundreds of bars quick to draw.
   const outline = (part: number) =>
@@ -59,7 +59,7 @@ export function Columns(props: BarsProps & { axis: string }) {
         <Grid
           scale={y}
           ticks={y.ticks(4).filter((tick) => format !== count || Number.isInteger(tick))}
-          format={format}
+          format={format === count ? compact : format}
           width={width}
         />
         {series.map(({ colour }, part) => (

@@ -25,19 +25,11 @@ interface Props {
   format: Format;
 }
 
-// Lightness falls steadily along it, so it reads the same in grey or without colour vision.
-const RAMP: Pixel[] = [
-  [253, 222, 110, 255],
-  [110, 200, 130, 255],
-  [34, 145, 150, 255],
-  [58, 86, 160, 255],
-  [104, 40, 140, 255],
-];
-const shade = scaleLinear<Pixel>(
-  range(RAMP.length).map((stop) => stop / (RAMP.length - 1)),
-  RAMP,
-);
-const GRADIENT = `linear-gradient(90deg, ${RAMP.map((pixel) => `rgb(${pixel.slice(0, 3)})`)})`;
+// One hue that grows more solid, so that the largest values stand out on either theme's ground.
+const HUE = [213, 94, 0] as const;
+const FAINTEST = 0.14;
+const shade = (level: number): Pixel => [...HUE, 255 * (FAINTEST + (1 - FAINTEST) * level)];
+const GRADIENT = `linear-gradient(90deg, rgba(${HUE}, ${FAINTEST}), rgb(${HUE}))`;
 const MOST_TICKS = 8;
 
 interface Window {

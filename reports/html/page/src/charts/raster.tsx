@@ -29,7 +29,11 @@ export function Raster({ name, columns, lines, paint, describe, ...attributes }:
   useLayoutEffect(() => {
     if (!columns || !lines) return;
     const image = new ImageData(columns, lines);
-    paint((column, line, pixel) => image.data.set(pixel, 4 * (line * columns + column)));
+    const { data } = image;
+    paint((column, line, pixel) => {
+      for (let part = 0; part < 4; part++)
+        data[4 * (line * columns + column) + part] = pixel[part] ?? 0;
+    });
     ref.current?.getContext("2d")?.putImageData(image, 0, 0);
   });
   return (

@@ -1,7 +1,7 @@
 import { group, sum } from "d3-array";
 import type { Frame } from "../charts/flame_graph";
 import { baseName, place } from "../ui/format";
-import { addSelf, pathFigures } from "./cells";
+import { accounted, addSelf, pathFigures } from "./cells";
 import { TimeClass, addAll, noTime } from "./classes";
 import { PathKind } from "./detail";
 import { isRunning } from "./function_sums";
@@ -44,7 +44,9 @@ function identify(path: Path, grouping: Grouping): { key: string; name: string }
 function buildTree(selection: Selection, grouping: Grouping, onlyCompute: boolean): Call[] {
   const calls = new Map<string, Call>();
   const callOfPath: Call[] = [];
-  for (const { path, self, wait, visits } of selection.get(pathFigures)) {
+  for (const figures of selection.get(pathFigures)) {
+    const { path, wait, visits } = figures;
+    const self = accounted(figures);
     const { key, name } = identify(path, grouping);
     const parent = path.parent && callOfPath[path.parent.id];
     const slot = `${parent?.id} ${key}`;
@@ -53,8 +55,8 @@ function buildTree(selection: Selection, grouping: Grouping, onlyCompute: boolea
     let call =
       grouping !== "construct" && !isRecursion && parent?.key === key ? parent : calls.get(slot);
     if (!call) {
-      const figures = { self: 0, total: 0, visits: 0, classes: noTime() };
-      call = { id: path.id, key, name, path, parent, children: [], ...figures };
+      const none = { self: 0, total: 0, visits: 0, classes: noTime() };
+      call = { id: path.id, key, name, path, parent, children: [], ...none };
       calls.set(slot, call);
     }
     callOfPath.push(call);

@@ -1,4 +1,5 @@
 import { addTo, noTime, waitingClass } from "./classes";
+import { RegionKind } from "./detail";
 import type { Lane, Path } from "./report";
 import type { Selection } from "./selection";
 import { NANOSECOND, Unpacker } from "./unpack";
@@ -59,6 +60,11 @@ export function classesByLane(selection: Selection, counts: (path: Path) => bool
     }
     return { lane, classes };
   });
+}
+
+/** The self time without that of starting and ending MPI, which lies outside the time account. */
+export function accounted({ path, self, wait }: Figures & { path: Path }): number {
+  return path.owner?.kind === RegionKind.MpiLifecycle ? wait : self;
 }
 
 export function addSelf(classes: number[], path: Path, self: number, wait: number): void {

@@ -28,7 +28,7 @@ export function addTo(sums: number[] | Float64Array, index: number, amount: numb
 }
 
 export function addAll(sums: number[], amounts: readonly number[]): number[] {
-  amounts.forEach((amount, index) => addTo(sums, index, amount));
+  for (let index = 0; index < amounts.length; index++) addTo(sums, index, amounts[index] ?? 0);
   return sums;
 }
 

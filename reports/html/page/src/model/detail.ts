@@ -83,4 +83,6 @@ export interface Detail {
   traffic: string;
   sources: SourceData[] | null;
   timeline_bin_s: number;
+  /** Of a run that has not ended: sentences on who waits for whom. */
+  standstill: string[];
 }

@@ -1,6 +1,5 @@
 import { TimeClass, addTo, noTime } from "./classes";
-import { addSelf, pathFigures } from "./cells";
-import { RegionKind } from "./detail";
+import { accounted, addSelf, pathFigures } from "./cells";
 import type { Selection } from "./selection";
 import { NANOSECOND, Unpacker } from "./unpack";
 
@@ -39,15 +38,14 @@ export function lineSums(selection: Selection): Map<string, Line> {
       addTo(lineAt(file, line, path.func?.name ?? "").classes, TimeClass.Compute, self);
     }
   }
-  for (const { path, self, wait } of selection.get(pathFigures)) {
+  for (const figures of selection.get(pathFigures)) {
+    const { path, wait } = figures;
     const site = path.owner;
-    const lost = path.timeClass === TimeClass.Compute ? wait : self;
+    const lost = path.timeClass === TimeClass.Compute ? wait : accounted(figures);
     if (!site?.file || !site.line || lost <= 0) continue;
-    // Starting and ending MPI lie outside the time account.
-    if (site.kind === RegionKind.MpiLifecycle && !wait) continue;
     const line = lineAt(site.file, site.line, site.function);
     line.calls.add(site.name);
-    addSelf(line.classes, path, site.kind === RegionKind.MpiLifecycle ? wait : lost, wait);
+    addSelf(line.classes, path, lost, wait);
   }
   return lines;
 }

@@ -64,7 +64,7 @@ export function Findings(props: ViewProps) {
       {!findings.length && (
         <p>No single cause of waiting or overhead costs 2% of the run or more.</p>
       )}
-      <ol>
+      <ol hidden={!findings.length}>
         {findings.map((finding, index) => (
           <li class="finding">
             <div class="gain">

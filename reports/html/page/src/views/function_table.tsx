@@ -22,7 +22,7 @@ export function FunctionTable({ report, selection, brief }: ViewProps & { brief?
       name="Functions"
       rows={selection.get(functionSums).filter((row) => isFound(row.name, setting("find")))}
       sortBy="Self"
-      firstRows={brief ? 6 : 20}
+      firstRows={brief ? (report.groups.length > 6 ? 13 : 8) : 20}
       columns={[
         text("Function", (row) => row.name, {
           wide: true,

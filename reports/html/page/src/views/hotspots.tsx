@@ -74,7 +74,7 @@ export function HotspotsView({ report, selection }: ViewProps) {
       <SamplingHint report={report} />
       <Card
         title="Flame graph"
-        note="Callees lie under their callers, and width is time. Click to zoom."
+        note="Width is time. Click to zoom."
         tools={
           <>
             <FlameSearch />
@@ -96,7 +96,7 @@ export function HotspotsView({ report, selection }: ViewProps) {
         />
       </Card>
       <p class="muted footnote">
-        Times are summed over the threads, start-up included; idle OpenMP workers are in no call.
+        Times are summed over the threads, without MPI_Init and idle OpenMP workers.
         {!!sampling?.samples &&
           ` Functions are estimated from ${count(sampling.samples)} samples, of which ${percent(sampling.cut_share)} had a cut stack.`}
       </p>

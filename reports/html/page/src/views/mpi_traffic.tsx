@@ -40,7 +40,7 @@ export function Matrix({ report, selection }: ViewProps) {
   return (
     <Card
       title="Communication matrix"
-      note={`Point-to-point traffic from or to the selected ranks${report.isGrouped ? ", summed over groups of neighbours" : ""}, over the whole run.`}
+      note={`Point-to-point, from or to the selected ranks${report.isGrouped ? ", summed by group" : ""}.`}
       tools={<Choice name="matrix" label="Measure" options={MEASURES} />}
     >
       <HeatMap

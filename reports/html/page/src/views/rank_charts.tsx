@@ -39,8 +39,7 @@ export function laneBar(lane: Lane, parts: number[]): Bar {
   };
 }
 
-export const GROUPED_NOTE =
-  "Neighbouring ranks share a bar, which shows their mean; outliers (▼) stand alone.";
+export const GROUPED_NOTE = "A bar is the mean of neighbouring ranks, or one outlier (▼).";
 
 export function AccountByThread({ report, selection }: ViewProps) {
   return (

@@ -1,4 +1,4 @@
-import { bin, extent, greatest, least, rollup, sort, sum } from "d3-array";
+import { bin, extent, greatest, least, range, rollup, sort, sum } from "d3-array";
 import { Columns } from "../charts/columns";
 import type { Bar, Series } from "../charts/series";
 import { StackedBars } from "../charts/stacked_bars";
@@ -89,11 +89,12 @@ function histogram(members: Member[]): Bar[] {
   const [low = 0, high = 0] = extent(members, (member) => member.time);
   // A wider range keeps differences that are only noise from filling the chart.
   const margin = Math.max(0, 0.05 * high - (high - low)) / 2;
+  const steps = Math.min(20, Math.ceil(1.5 * Math.sqrt(members.length)));
   const bins = bin<Member, number>()
     .value((member) => member.time)
     .domain([low - margin, high + margin])
     .thresholds((_, from, to) =>
-      Array.from({ length: 19 }, (_, step) => from + ((to - from) * (step + 1)) / 20),
+      range(1, steps).map((step) => from + ((to - from) * step) / steps),
     );
   return bins(members).map((each) => ({
     label: `${seconds(each.x0)} to ${seconds(each.x1)}`,

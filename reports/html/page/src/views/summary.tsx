@@ -8,6 +8,20 @@ import { FunctionTable } from "./function_table";
 import { AccountByRank } from "./rank_charts";
 import type { ViewProps } from "./shared";
 import { RegionTable } from "./site_table";
+import { TimelineInBrief } from "./timeline";
+
+function PartialRun({ report: { job, detail } }: ViewProps) {
+  return (
+    <section class="card partial" aria-label="Partial run">
+      <h2>This run did not reach its end</h2>
+      <ul>
+        {[...job.run.notices, ...detail.standstill].map((sentence) => (
+          <li>{sentence}</li>
+        ))}
+      </ul>
+    </section>
+  );
+}
 
 export function SummaryView(props: ViewProps) {
   const { job, classes, words } = props.report;
@@ -26,7 +40,7 @@ export function SummaryView(props: ViewProps) {
           <AccountBar classes={classes} times={words.classes.map(({ key }) => job.time[key])} />
         </div>
       </section>
-      {!job.run.complete && <Notices notices={job.run.notices} />}
+      {!job.run.complete && <PartialRun {...props} />}
       <Card
         title="What to fix"
         note={
@@ -38,7 +52,10 @@ export function SummaryView(props: ViewProps) {
       </Card>
       {job.run.complete && <Notices notices={job.run.notices} />}
       <div class="pair">
-        <AccountByRank {...props} />
+        <div class="column">
+          <AccountByRank {...props} />
+          <TimelineInBrief {...props} />
+        </div>
         {!!job.sampling?.samples && (
           <Card title="Hottest functions" note="Their own compute time, summed over the threads.">
             <FunctionTable {...props} brief />

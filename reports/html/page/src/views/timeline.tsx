@@ -1,34 +1,20 @@
-import { max, range, sum } from "d3-array";
-import { scaleLinear } from "d3-scale";
-import { Raster } from "../charts/raster";
-import type { Pixel } from "../charts/raster";
+import { max } from "d3-array";
+import { ACTIVITIES, KINDS, Strips, TimeAxis } from "../charts/strips";
+import type { Strip } from "../charts/strips";
 import { addAll } from "../model/classes";
-import type { Lane } from "../model/report";
+import type { Group, Lane } from "../model/report";
 import type { Selection } from "../model/selection";
 import { Unpacker } from "../model/unpack";
-import { count, percent, ratio, seconds, span } from "../ui/format";
-import { Card, Empty, Legend } from "../ui/layout";
+import { link } from "../ui/address";
+import { count, seconds } from "../ui/format";
+import { Card, Choice, Empty, Legend, chosen } from "../ui/layout";
 import { laneLabel } from "./shared";
 import type { ViewProps } from "./shared";
 
-/** In the order of profile::Activity. */
-const ACTIVITIES = [
-  ["Compute", "--compute"],
-  ["MPI", "--mpi-wait"],
-  ["OpenMP imbalance", "--omp-imbalance"],
-  ["OpenMP overhead", "--omp-overhead"],
-  ["Locks and joins", "--lock"],
-  ["I/O", "--io"],
-  ["Idle worker", "--omp-serial"],
-] as const;
-const KINDS = ACTIVITIES.length;
 const MOST_STRIPS = 96;
+const THINNEST_STACK = 12;
 const TALLEST_STRIP = 44;
 const ALL_STRIPS_HEIGHT = 560;
-const LABEL_HEIGHT = 18;
-
-/** Thread-seconds for each bin and activity. */
-type Strip = { label: string; times: number[] };
 
 const unpacked = new WeakMap<Lane, number[]>();
 
@@ -42,96 +28,55 @@ function timesOf(lane: Lane): number[] {
   return times;
 }
 
+function firstRank({ runs, size }: Group): string {
+  return `Rank ${runs[0]?.[0]}${size > 1 ? "…" : ""}`;
+}
+
 /** One strip for each lane, or for several neighbours when there are too many to draw. */
 function stripsOf({ lanes }: Selection): Strip[] {
   const byGroup = [...new Set(lanes.map((lane) => lane.group))];
   if (lanes.length <= MOST_STRIPS || byGroup.length === 1) {
-    return lanes.map((lane) => ({ label: laneLabel(lane), times: timesOf(lane) }));
+    return lanes.map((lane) => ({
+      label: laneLabel(lane),
+      tick: lane.group.size > 1 ? `${firstRank(lane.group)}, thread ${lane.thread}` : undefined,
+      times: timesOf(lane),
+    }));
   }
-  const strips = new Map(byGroup.map((group) => [group, { label: group.label, times: [] }]));
+  const strips = new Map(
+    byGroup.map((group) => [group, { label: group.label, tick: firstRank(group), times: [] }]),
+  );
   for (const lane of lanes) addAll(strips.get(lane.group)?.times ?? [], timesOf(lane));
   return [...strips.values()];
 }
 
-function pixelOf(property: string): Pixel {
-  const hex = getComputedStyle(document.documentElement).getPropertyValue(property).trim();
-  const part = (at: number) => parseInt(hex.slice(at, at + 2), 16);
-  return [part(1), part(3), part(5), 255];
+function sumOf(strips: Strip[], label: string): Strip {
+  return { label, times: strips.reduce<number[]>((sums, { times }) => addAll(sums, times), []) };
 }
 
-function Strips(props: {
-  name: string;
-  strips: Strip[];
-  height: number;
-  bins: number;
-  binWidth: number;
-}) {
-  const { name, strips, height, bins, binWidth } = props;
-  const gap = height >= 8 && strips.length > 1 ? 2 : 0;
-  // Thin strips get lines finer than the screen's, which blend, so that no activity drops out.
-  const lines = Math.max(height, 8);
-  const inBin = (strip: Strip | undefined, bin: number) =>
-    strip?.times.slice(bin * KINDS, (bin + 1) * KINDS) ?? [];
-
-  const paint = (set: (column: number, line: number, pixel: Pixel) => void) => {
-    const pixels = ACTIVITIES.map(([, property]) => pixelOf(property));
-    strips.forEach((strip, index) => {
-      const totals = range(bins).map((bin) => sum(inBin(strip, bin)));
-      const fullest = max(totals) ?? 0;
-      totals.forEach((total, bin) => {
-        // Rounding must not leave a ragged edge on bins that are full.
-        const scale = (lines - gap) / (total > 0.95 * fullest ? total : fullest);
-        let [reached, line] = [0, 0];
-        pixels.forEach((pixel, kind) => {
-          reached += (strip.times[bin * KINDS + kind] ?? 0) * scale;
-          for (; line + 0.5 < reached; line++)
-            set(bin, (index + 1) * lines - gap - 1 - line, pixel);
-        });
-      });
-    });
-  };
-  const describe = (bin: number, line: number) => {
-    const strip = strips[Math.floor(line / lines)];
-    const times = inBin(strip, bin);
-    const shares = ACTIVITIES.flatMap(([label], kind) =>
-      times[kind]
-        ? [`${label}: ${percent(ratio(times[kind], sum(times))).replace(/\.\d/, "")}`]
-        : [],
-    );
-    const when = `${seconds(bin * binWidth)} to ${seconds((bin + 1) * binWidth)}`;
-    return [strip?.label, when, ...shares].join("\n");
-  };
-
-  return (
-    <>
-      <div class="ticks along-top">
-        {range(0, strips.length, Math.ceil(LABEL_HEIGHT / height)).map((index) => (
-          <span style={{ top: span((index + 0.5) / strips.length) }}>{strips[index]?.label}</span>
-        ))}
-      </div>
-      <Raster
-        name={name}
-        columns={bins}
-        lines={lines * strips.length}
-        paint={paint}
-        describe={describe}
-        style={{
-          height: height * strips.length,
-          imageRendering: lines > height ? "auto" : undefined,
-        }}
-      />
-    </>
+function legendOf({ times }: Strip) {
+  return ACTIVITIES.filter((_, kind) => times.some((time, at) => time && at % KINDS === kind)).map(
+    ([label, property]) => ({ label, colour: `var(${property})` }),
   );
 }
 
-function TimeAxis({ length }: { length: number }) {
-  const scale = scaleLinear([0, length], [0, 1]);
+export function TimelineInBrief({ report, selection }: ViewProps) {
+  const all = sumOf(selection.get(stripsOf), "");
+  const [bins, binWidth] = [all.times.length / KINDS, report.detail.timeline_bin_s];
+  if (!bins) return null;
   return (
-    <div class="ticks along-left">
-      {scale.ticks(8).map((tick) => (
-        <span style={{ left: span(scale(tick)) }}>{seconds(tick)}</span>
-      ))}
-    </div>
+    <Card title="Through the run" tools={<a href={link({}, "timeline")}>By thread</a>}>
+      <div class="timeline brief">
+        <Strips
+          name="Timeline of all threads"
+          strips={[all]}
+          height={56}
+          bins={bins}
+          binWidth={binWidth}
+        />
+        <TimeAxis length={bins * binWidth} ticks={4} />
+      </div>
+      <Legend items={legendOf(all)} />
+    </Card>
   );
 }
 
@@ -147,17 +92,14 @@ export function TimelineView({ report, selection }: ViewProps) {
       </Empty>
     );
   }
-  const all = {
-    label: "All selected",
-    times: strips.reduce<number[]>((sums, { times }) => addAll(sums, times), []),
-  };
+  const all = sumOf(strips, "All selected");
   const height = Math.max(
     2,
     Math.min(TALLEST_STRIP, Math.floor(ALL_STRIPS_HEIGHT / strips.length)),
   );
-  const legend = ACTIVITIES.filter((_, kind) =>
-    all.times.some((time, at) => time && at % KINDS === kind),
-  );
+  const isThin = height < THINNEST_STACK;
+  const states = Object.fromEntries(legendOf(all).map(({ label }) => [label, label]));
+  const state = chosen("state", states);
   return (
     <Card
       title="Timeline"
@@ -171,7 +113,7 @@ export function TimelineView({ report, selection }: ViewProps) {
         </>
       }
     >
-      <Legend items={legend.map(([label, property]) => ({ label, colour: `var(${property})` }))} />
+      <Legend items={legendOf(all)} />
       <div class="timeline">
         {strips.length > 1 && (
           <>
@@ -185,8 +127,15 @@ export function TimelineView({ report, selection }: ViewProps) {
             <TimeAxis length={bins * binWidth} />
           </>
         )}
+        {isThin && (
+          <div class="caption">
+            <span class="muted">The more solid the colour, the more time in:</span>
+            <Choice name="state" label="State to show" options={states} />
+          </div>
+        )}
         <Strips
           name="Timeline of each thread"
+          only={isThin ? ACTIVITIES.findIndex(([label]) => label === state) : undefined}
           strips={strips}
           height={strips.length > 1 ? height : 120}
           bins={bins}
