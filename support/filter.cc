@@ -83,8 +83,9 @@ class FilterParser {
     }
     std::size_t length = 0;
     while (length < rest_.size() && !is_space(rest_[length]) && rest_[length] != '#') {
-      if (rest_[length] == '\\' &&
-          (++length == rest_.size() || rest_[length] == '\r' || rest_[length] == '\n')) {
+      const bool is_escape = rest_[length] == '\\';
+      length += is_escape ? 1 : 0;
+      if (is_escape && (length == rest_.size() || rest_[length] == '\r' || rest_[length] == '\n')) {
         fail("a line ends in a backslash; a rule goes on over several lines without one");
       }
       ++length;

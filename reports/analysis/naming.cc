@@ -75,6 +75,13 @@ std::map<Id, Names> known_names(const profile::Tables& shared) {
   return names;
 }
 
+// Its functions are always inlined, and a region's site is the line that calls them.
+void drop_our_header(SymbolChain& chain) {
+  while (chain.size() > 1 && base_name(chain.front().file) == "waitscope.h") {
+    chain.erase(chain.begin());
+  }
+}
+
 Availability improve(Names& names, const ModuleRow& module, std::uint64_t start_unix_ns,
                      const std::vector<std::string>& search_path) {
   const Knowledge aim = is_users_code(module) ? Knowledge::kLine : Knowledge::kFunction;
@@ -88,6 +95,7 @@ Availability improve(Names& names, const ModuleRow& module, std::uint64_t start_
   std::vector<SymbolChain> chains = file.look_up(offsets, aim == Knowledge::kLine);
   for (std::size_t i = 0; i < offsets.size(); ++i) {
     SymbolChain& chain = names[offsets[i]];
+    drop_our_header(chains[i]);
     if (knowledge_in(chains[i]) > knowledge_in(chain)) chain = std::move(chains[i]);
   }
   return file.availability();

@@ -158,6 +158,7 @@ void move_forks_to_directives(ElfFile& binary, Dwarf* dwarf, const SymbolTable& 
   }
   if (calls_by_body.empty()) return;
   std::vector<std::uint64_t> bodies;
+  bodies.reserve(calls_by_body.size());
   for (const auto& [body, calls] : calls_by_body) bodies.push_back(body);
   std::vector<SymbolChain> entries(bodies.size());
   look_up_in_dwarf(dwarf, bodies, entries, true);

@@ -1,6 +1,7 @@
 """What sampling, naming, user regions and instrumented functions cost."""
 
 import os
+import statistics
 import tempfile
 from pathlib import Path
 
@@ -21,21 +22,16 @@ for _ in range(40):
 """
 
 
-def best_figures(bench: Bench, program: Program) -> tuple[float, float]:
-    values = bench.interleave(Launch([bench.build(program)]), [Tool(NO_TOOL), bench.waitscope],
-                              lambda outcome: outcome.figure, bench.rounds)
-    return min(values[NO_TOOL]), min(values[WAITSCOPE])
-
-
 def sampling_percent(bench: Bench) -> float:
-    without, ours = best_figures(bench, SAMPLED)
-    return ours - without
+    launch = Launch([bench.build(SAMPLED)])
+    return statistics.median(bench.run(launch, bench.waitscope).figure for _ in range(bench.rounds))
 
 
 def ratio_to_empty_hooks(bench: Bench) -> float:
     """With no tool, the hooks are the C library's, which are empty."""
-    empty, ours = best_figures(bench, CONTAINERS)
-    return ours / empty
+    values = bench.interleave(Launch([bench.build(CONTAINERS)]), [Tool(NO_TOOL), bench.waitscope],
+                              lambda outcome: outcome.figure, bench.rounds)
+    return min(values[WAITSCOPE]) / min(values[NO_TOOL])
 
 
 def naming_seconds(bench: Bench, command: list[str]) -> float:

@@ -18,7 +18,7 @@ typedef void (*waitscope_entry_)(const char*, size_t);
  * that is not position-independent. */
 static __attribute__((noinline, cold, no_instrument_function, unused)) int waitscope_find_(
     const char* symbol, waitscope_entry_* entry) {
-  void* address = dlsym(NULL, symbol);
+  void* address = dlsym(NULL, symbol); /* NOLINT(modernize-use-nullptr) */
   waitscope_entry_ function;
   if (!address) {
     dlerror(); /* The failure must not be taken for one of the program's. */

@@ -8,6 +8,7 @@
 
 static void use_containers(int count) {
   std::vector<unsigned> numbers;
+  numbers.reserve(count);
   for (int i = 0; i < count; ++i) numbers.push_back(i * 2654435761U);
   std::sort(numbers.begin(), numbers.end());
   std::map<unsigned, std::string> names;
