@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "aggregator/record/per_thread.h"
 #include "aggregator/record/tool_scope.h"
 #include "ompt_tool/constants.h"
@@ -9,6 +11,15 @@
 namespace waitscope::ompt {
 
 inline constexpr std::size_t kCacheLine = 64;
+
+// Fetches a line that another core holds, while the runtime gets on with its own work.
+[[gnu::always_inline]] inline void prefetch_for_writing(const void* address) {
+#if defined(__x86_64__)
+  asm("prefetchw (%0)" : : "r"(address));  // The built-in would need a -m flag.
+#else
+  __builtin_prefetch(address, 1);
+#endif
+}
 
 // How a worker learns the end of its region, since the runtime tells it only at the next fork.
 // The team's first thread writes it, so it shares no cache line.
@@ -43,6 +54,9 @@ struct Membership {
     Node* node;
   } latest_task;
 
+  std::span<JoinMailbox* const> worker_mailboxes() const {
+    return {team->mailboxes + 1, std::min(size, team->mailbox_count) - 1};
+  }
   Relaxed<Ticks>& last_arrival() const { return team->last_arrivals[barriers_passed & 1]; }
 };
 
@@ -81,9 +95,10 @@ struct OpenMpThread {
   Membership membership;
   Ticks time_of_others;
   Scopes scopes;
-  Fork* fork;           // The innermost of the regions that this thread has forked and not joined.
-  Fork* outer_fork;     // The record that it uses for the outermost.
-  Ticks latest_change;  // When a worker last began or ended a region.
+  Fork* fork;        // The innermost of the regions that this thread has forked and not joined.
+  Fork* outer_fork;  // The record that it uses for the outermost.
+  const void* region_data;  // The runtime's word for its latest team. Only ever prefetched.
+  Ticks latest_change;      // When a worker last began or ended a region.
   bool is_hidden_helper;
   Relaxed<bool> runs_gcc_code;
   record::Cell tasks_outside_regions;

@@ -20,7 +20,10 @@ struct Fork {
   Fork* inner;
   std::uint32_t workers;
   bool body_is_called_by_program;  // As GCC's code does, and any other when it is serialised.
-  bool is_internal;                // Of the runtime's own making, and not recorded.
+  // The main team's workers stay with it, so their region can end with the runtime's last step.
+  // Those of other teams may be given new work before that.
+  bool joins_last;
+  bool is_internal;  // Of the runtime's own making, and not recorded.
 };
 
 namespace {
@@ -110,6 +113,7 @@ void on_parallel_begin(ompt_data_t*, const ompt_frame_t*, ompt_data_t* parallel,
   }
   fork->body_is_called_by_program = (flags & ompt_parallel_invoker_program) != 0;
   fork->is_internal = !is_in_program(address) && is_internal_region(*self, address);
+  fork->joins_last = false;
   self->fork = fork;
   if (fork->is_internal) return;
 
@@ -124,7 +128,6 @@ void on_parallel_begin(ompt_data_t*, const ompt_frame_t*, ompt_data_t* parallel,
 }
 
 [[gnu::noinline]] void begin_as_first_thread(OpenMpThread& self, Fork& fork, std::uint32_t size) {
-  if (fork.is_internal) return;
   const Ticks now = clock::now();
   Node& node = *self.scopes.top().node;
   fork.outer_membership = self.membership;
@@ -132,6 +135,7 @@ void on_parallel_begin(ompt_data_t*, const ompt_frame_t*, ompt_data_t* parallel,
   fork.workers = size - 1;
   if (fork.workers > 0) {
     count_workers(self, fork);
+    fork.joins_last = is_main_team(self, fork);
     if (fork.body_is_called_by_program) self.runs_gcc_code.set(true);
   }
   if (is_counting()) {
@@ -142,9 +146,8 @@ void on_parallel_begin(ompt_data_t*, const ompt_frame_t*, ompt_data_t* parallel,
 }
 
 // Gives the last arrival at the closing barrier, which is on top.
-Ticks post_end(const OpenMpThread& self, const Fork& fork, Ticks now) {
-  const auto mailboxes = std::span(fork.team.mailboxes, fork.team.mailbox_count)
-                             .subspan(1, std::min(fork.workers, fork.team.mailbox_count - 1));
+Ticks post_end(const OpenMpThread& self, Ticks now) {
+  const auto mailboxes = self.membership.worker_mailboxes();
   Ticks last_arrival = self.scopes.top().since;
   for (const JoinMailbox* mailbox : mailboxes) {
     if (mailbox != nullptr) last_arrival = std::max(last_arrival, mailbox->last_arrival.get());
@@ -157,29 +160,16 @@ Ticks post_end(const OpenMpThread& self, const Fork& fork, Ticks now) {
   return last_arrival;
 }
 
-[[gnu::noinline]] void join_workers(OpenMpThread& self, const Fork& fork, Ticks now) {
-  const bool is_at_barrier = self.scopes.unwind_to(Scope::kBarrier, now);
-  const Ticks last_arrival = post_end(self, fork, now);
-  uncount_workers(self, fork);
-  if (is_at_barrier) end_barrier(self, last_arrival, now);
-  self.membership = fork.outer_membership;
-  self.scopes.unwind_to(Scope::kRegion, now);
-  self.thread->enter(self.child(kRuntime), now);
-}
-
-[[gnu::noinline]] void end_as_first_thread(OpenMpThread& self, const Fork& fork) {
-  if (fork.is_internal) return;
+[[gnu::noinline]] void join(OpenMpThread& self, const Fork& fork) {
   const Ticks now = clock::now();
-  if (fork.workers > 0) return join_workers(self, fork, now);
-  // With nobody to join, what remains is too short to be worth a reading of the clock.
+  if (fork.workers > 0) {
+    const bool is_at_barrier = self.scopes.unwind_to(Scope::kBarrier, now);
+    const Ticks last_arrival = post_end(self, now);
+    uncount_workers(self, fork);
+    if (is_at_barrier) end_barrier(self, last_arrival, now);
+  }
   self.membership = fork.outer_membership;
   if (self.scopes.unwind_to(Scope::kRegion, now)) self.scopes.close(now);
-}
-
-[[gnu::noinline]] void end_join(OpenMpThread& self) {
-  const Ticks now = clock::now();
-  self.thread->leave(now, 0);
-  self.scopes.close(now);
 }
 
 void on_parallel_end(ompt_data_t*, ompt_data_t*, int, const void*) {
@@ -188,7 +178,7 @@ void on_parallel_end(ompt_data_t*, ompt_data_t*, int, const void*) {
   const Fork* fork = self->fork;
   if (fork == nullptr) return self->odd_events.add(1);
   self->fork = fork->outer;
-  if (!fork->is_internal && fork->workers > 0) end_join(*self);
+  if (fork->joins_last) join(*self, *fork);
 }
 
 void end_as_worker(OpenMpThread& self) {
@@ -223,6 +213,7 @@ void begin_as_worker(OpenMpThread& self, Team& team, std::uint32_t number, std::
     if (team->mailboxes[number] != mailbox) team->mailboxes[number] = mailbox;
   }
   if (self == nullptr) return;
+  self->region_data = parallel;
   end_as_worker(*self);
   self->is_hidden_helper = team == nullptr && (flags & ompt_task_initial) == 0;
   if (team != nullptr) begin_as_worker(*self, *team, number, size);
@@ -232,8 +223,14 @@ void on_implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t* parallel, omp
                       unsigned size, unsigned number, int flags) {
   OpenMpThread* self = current();
   if (self != nullptr && self->fork != nullptr) {
-    if (endpoint == ompt_scope_end) return end_as_first_thread(*self, *self->fork);
-    return begin_as_first_thread(*self, *self->fork, size);
+    Fork& fork = *self->fork;
+    if (fork.is_internal) return;
+    if (endpoint == ompt_scope_begin) {
+      self->region_data = parallel;
+      return begin_as_first_thread(*self, fork, size);
+    }
+    if (!fork.joins_last) join(*self, fork);
+    return;
   }
   if (endpoint == ompt_scope_begin && parallel != nullptr && number != 0) {
     change_team(self, parallel, size, number, flags);

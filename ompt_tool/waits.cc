@@ -21,6 +21,23 @@ namespace {
   begin_wait(self, Scope::kBarrier, node, now);
 }
 
+// The first thread is about to post the region's end; a worker is about to read it, and its next
+// region, which is most often that of the same team.
+[[gnu::always_inline]] inline void prefetch_for_next_step(const OpenMpThread& self) {
+  const Membership& membership = self.membership;
+  if (membership.team == nullptr) return;
+  if (membership.number != 0) {
+    prefetch_for_writing(&self.mailbox.end);
+    __builtin_prefetch(self.region_data);
+    return __builtin_prefetch(membership.team);
+  }
+  for (const JoinMailbox* mailbox : membership.worker_mailboxes()) {
+    if (mailbox != nullptr) prefetch_for_writing(&mailbox->end);
+  }
+  prefetch_for_writing(membership.team);
+  prefetch_for_writing(self.region_data);
+}
+
 void on_wait(ompt_sync_region_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t* parallel,
              ompt_data_t*, const void* address) {
   const bool is_for_tasks = kind == ompt_sync_region_taskwait || kind == ompt_sync_region_taskgroup;
@@ -28,7 +45,7 @@ void on_wait(ompt_sync_region_t kind, ompt_scope_endpoint_t endpoint, ompt_data_
   if (self == nullptr) return;
   // The end of a closing barrier reaches workers at any time up to the next fork. See teams.cc.
   if (!is_for_tasks && endpoint == ompt_scope_end && parallel == nullptr) {
-    return __builtin_prefetch(&self->mailbox.end, 1);
+    return prefetch_for_next_step(*self);
   }
   const void* frame = __builtin_frame_address(0);
 

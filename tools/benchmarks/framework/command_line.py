@@ -42,7 +42,7 @@ def make_parser() -> argparse.ArgumentParser:
     parser.add_argument("--rounds", type=int, help="interleaved rounds (15)")
     parser.add_argument("--peer", type=parse_peer, action="append", default=[],
                         metavar="NAME=COMMAND", help="another tool, as a prefix of the program")
-    parser.add_argument("--prefix", type=Path, help="an installed Waitscope; by default it is built")
+    parser.add_argument("--prefix", type=Path, help="an installation; by default it is built")
     parser.add_argument("--program", action="append", default=[], metavar="COMMAND",
                         help="time this whole command line; write its files' paths with a slash")
     parser.add_argument("--ranks", type=int, default=0, help="for --program; 0 for no launcher")
