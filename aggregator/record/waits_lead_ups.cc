@@ -35,10 +35,16 @@ void HeldSamples::clear() {
 
 void LeadUps::barrier_ended(Arena& arena, const Visit& visit) {
   file(arena, for_barrier_, {1, visit.node, visit, visit.duration(), visit.end});
+  for_barrier_.clear();
 }
 
 void LeadUps::mpi_call_ended(Arena& arena, const Visit& visit) {
   if (clock::elapsed(burst_.end, visit.start) > kLongestGapInBurst) end_burst(arena);
+  if (burst_.calls > 0 && visit.node->kind == RegionKind::kMpiCollective) {
+    // A rank can be late for the messages and early for the collective, so each has its own entry.
+    file(arena, before_burst_, burst_);
+    burst_.first_call = visit.node;
+  }
   if (burst_.calls == 0) {
     if (for_mpi_.all().empty()) return;
     burst_ = {.first_call = visit.node, .longest = visit};
@@ -53,10 +59,11 @@ void LeadUps::mpi_call_ended(Arena& arena, const Visit& visit) {
 
 void LeadUps::end_burst(Arena& arena) {
   if (burst_.calls > 0) file(arena, before_burst_, burst_);
+  before_burst_.clear();
   burst_.calls = 0;
 }
 
-void LeadUps::file(Arena& arena, HeldSamples& samples, const Burst& burst) {
+void LeadUps::file(Arena& arena, const HeldSamples& samples, const Burst& burst) {
   const Id calls = combine(combine(burst.first_call->id, burst.longest.node->id),
                            std::bit_width(burst.duration));
   for (const auto& [node, frame, weight] : samples.all()) {
@@ -70,7 +77,6 @@ void LeadUps::file(Arena& arena, HeldSamples& samples, const Burst& burst) {
     entry->samples.add(1);
     entry->weight.add(weight);
   }
-  samples.clear();
 }
 
 }  // namespace waitscope::record::waits

@@ -63,7 +63,7 @@ class LeadUps {
     Ticks end;
   };
 
-  void file(Arena& arena, HeldSamples& samples, const Burst& burst);
+  void file(Arena& arena, const HeldSamples& samples, const Burst& burst);
 
   HeldSamples for_barrier_;
   HeldSamples for_mpi_;
