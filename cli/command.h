@@ -50,12 +50,16 @@ class Arguments {
   // Everything from the first word that is no option on, untouched.
   void rest(const std::string& name, std::vector<std::string>& values, const std::string& help);
 
+  // Fills in the rest, since CLI11 would take a word such as "[a,b]" apart. Returns how many of
+  // the words are left for CLI11.
+  int take_rest(int count, char** words);
   const std::vector<ArgumentDescription>& descriptions() const { return descriptions_; }
 
  private:
   void declared(CLI::Option* option, const std::vector<std::string>& choices = {});
 
   CLI::App& app_;
+  std::vector<std::string>* rest_ = nullptr;
   std::vector<ArgumentDescription> descriptions_;
 };
 

@@ -41,6 +41,9 @@ int run(int count, char** words) {
     parser->footer("")->group(*command->summary == '\0' ? "" : "Commands");
     Arguments arguments(*parser);
     parser->callback([&chosen, action = command->declare(arguments)] { chosen = action; });
+    if (count > 1 && words[1] == std::string_view(command->name)) {
+      count = arguments.take_rest(count, words);
+    }
   }
   if (count < 2) {
     fmt::print(stderr, "{}", app.help());
@@ -122,8 +125,22 @@ void Arguments::switch_text(const std::string& names, std::string& value, const 
 
 void Arguments::rest(const std::string& name, std::vector<std::string>& values,
                      const std::string& help) {
-  app_.positionals_at_end();
-  declared(app_.add_option(name, values, help)->required()->type_name(""));
+  rest_ = &values;
+  declared(app_.add_option(name, help)->expected(1, -1)->required()->type_name(""));
+}
+
+int Arguments::take_rest(int count, char** words) {
+  if (rest_ == nullptr) return count;
+  int first = 2;
+  while (first < count && words[first][0] == '-') {
+    const std::string flag = words[first++];
+    if (flag == "--") break;
+    const CLI::Option* option = app_.get_option_no_throw(flag);
+    if (option != nullptr && option->get_expected_min() > 0) ++first;
+  }
+  if (first >= count) return count;
+  rest_->assign(words + first, words + count);
+  return first + 1;
 }
 
 }  // namespace waitscope::cli

@@ -20,7 +20,8 @@ def _installer(context):
         substitutions = {"@FILES@": " ".join([file.short_path for file in context.files.product])},
         is_executable = True,
     )
-    return DefaultInfo(files = depset([script] + context.files.product))
+    files = [script] + context.files.product
+    return DefaultInfo(files = depset(files), runfiles = context.runfiles(files))
 
 # Makes install_product, which copies the product's files, and no stale ones, to a prefix.
 installer = rule(

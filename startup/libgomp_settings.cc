@@ -79,6 +79,8 @@ void translate_libgomp_settings() {
   translate_binding();
   translate_stack_size();
   set_default("OMP_SCHEDULE", "dynamic,1");
+  // libomp's idle threads would spin for 200 ms, where libgomp's sleep after about 10.
+  if (setting("OMP_WAIT_POLICY").empty()) set_default("KMP_BLOCKTIME", "10");
   // libomp would print remarks, such as that omp_set_nested is deprecated.
   set_default("KMP_WARNINGS", "off");
 }

@@ -18,6 +18,9 @@
 #include "startup/setting.h"
 #include "support/interpose.h"
 
+extern "C" [[gnu::weak, gnu::visibility("default")]] void __tsan_init();
+extern "C" [[gnu::weak, gnu::visibility("default")]] void __msan_init();
+
 namespace waitscope::startup {
 namespace {
 
@@ -25,7 +28,7 @@ constexpr std::string_view kStandIn = "/waitscope/libgomp-stand-in.so";
 
 constinit const char* libgomp_note =
     "libomp could not be put in libgomp's place, because the process could not be started again "
-    "with it. Start the program directly, with no loader or emulator in between.";
+    "with it. Start the program directly, with no loader, emulator or sanitizer.";
 
 std::string own_directory() {
   Dl_info self{};
@@ -120,6 +123,8 @@ void start_again_if_needed(char** arguments) {
 [[gnu::constructor]] void before_anything(int, char** arguments, char** environment) {
   // libc's constructor sets `environ`. Once that has run, the program's own code may have too.
   if (environ != nullptr || environment == nullptr) return;
+  // These sanitizers' allocators crash until the program has started them.
+  if (__tsan_init != nullptr || __msan_init != nullptr) return;
   environ = environment;
   try {
     start_again_if_needed(arguments);

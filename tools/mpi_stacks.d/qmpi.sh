@@ -8,7 +8,7 @@ prepare_private_apt deb-src
 private_apt source mpich
 stack=$PWD
 (
-  cd mpich-*/
+  cd mpich-*/ || exit
   ./configure --prefix="$stack" --enable-qmpi --enable-mpit-pvars=all --enable-mpit-events=yes \
     --with-device=ch4:ofi --with-libfabric=/usr --with-hwloc=/usr --with-datatype-engine=dataloop \
     --without-yaksa --disable-fortran --disable-cxx --disable-static --enable-fast=O0 \

@@ -31,7 +31,7 @@ class Home {
 
   void check_profile(const std::string& setup, const std::string& command, const char* name) const {
     run(
-        fmt::format("{}; WAITSCOPE_DIR={1} mpiexec.mpich -launcher fork -iface lo -n 2 {2}; "
+        fmt::format("{0}; WAITSCOPE_DIR={1} mpiexec.mpich -launcher fork -iface lo -n 2 {2}; "
                     "test -s {1}/report.html",
                     setup, name, command));
     const Json report = export_json(path_ + "/" + name);
