@@ -5,17 +5,16 @@
 // The signal that brings the samples, and how it is kept out of the program's way.
 namespace waitscope::sampler {
 
-// Not SIGPROF, which programs and other profilers use. This one is ignored by default, so it is
-// harmless after exec or a reset of all handlers, and debuggers pass it on in silence.
-inline constexpr int kSignal = SIGURG;
+// Says whether the signal was a sample. Any other goes on to the program's own handler.
+using SampleHandler = bool (*)(const siginfo_t&, const void* context);
 
-// `on_eviction` is called just before the program installs a handler of its own. False if the
-// signal has one already.
-bool claim_signal(void (*handler)(int, siginfo_t*, void*), void (*on_eviction)());
+// False if the signal is taken and cannot be shared.
+bool claim_signal(SampleHandler handler);
+int sample_signal();
 
 // The program may have replaced the handler unseen, by a system call or because the library came by
 // dlopen.
-bool is_signal_handled_by(void (*handler)(int, siginfo_t*, void*));
+bool is_signal_still_ours();
 
 // Programs often start their threads with every signal blocked.
 void unblock_signal();

@@ -23,14 +23,17 @@ enum class Trigger { kUndecided, kNone, kEvent, kTimer, kStoppedTimer, kEvictedT
 constinit Relaxed<Trigger> trigger{Trigger::kUndecided};
 constinit std::uint64_t period_ns = 0;
 
-void on_signal(int, siginfo_t* info, void* context) {
-  if (info->si_code != SI_TIMER || info->si_value.sival_ptr != Timers::existing()) return;
-  const std::uint64_t periods = 1 + static_cast<std::uint64_t>(info->si_overrun);
+bool sample_if_due(const siginfo_t& info, const void* context) {
+  const ThreadTimer* timer = Timers::existing();
+  if (info.si_code != SI_TIMER || timer == nullptr || info.si_value.sival_ptr != timer)
+    return false;
+  const std::uint64_t periods = 1 + static_cast<std::uint64_t>(info.si_overrun);
   if (const auto place = record::take_sample(context, periods * period_ns)) {
     const record::ToolScope scope;
     record::note_occupancy(clock::monotonic_ns(), period_ns, periods,
                            place == record::SamplePlace::kProgram);
   }
+  return true;
 }
 
 void disarm_timers(Trigger reason) {
@@ -50,9 +53,7 @@ Trigger choose_trigger() {
       sampling.event.empty() ? sampling.per_second : Options().sampling.per_second;
   if (per_second <= 0) return Trigger::kNone;
   period_ns = std::llround(std::clamp(1e9 / per_second, 1e3, 1e15));
-  if (!claim_signal(on_signal, [] { disarm_timers(Trigger::kEvictedTimer); })) {
-    return Trigger::kEvictedTimer;
-  }
+  if (!claim_signal(sample_if_due)) return Trigger::kEvictedTimer;
   runtime::set_measured(profile::topic::kSamples);
   return Trigger::kTimer;
 }
@@ -75,7 +76,7 @@ void thread_ends(record::Thread&) {
 }
 
 void stop_if_evicted() {
-  if (!is_signal_handled_by(on_signal)) disarm_timers(Trigger::kEvictedTimer);
+  if (!is_signal_still_ours()) disarm_timers(Trigger::kEvictedTimer);
 }
 
 void stop() {
@@ -88,8 +89,8 @@ void collect(record::Capture& capture) {
   if (trigger.get() == Trigger::kEvictedTimer) {
     runtime::set_measured(profile::topic::kSamples, false);
     runtime::notice("sampling-signal",
-                    "Functions and lines were not sampled, because the program has its own handler "
-                    "for SIGURG. WAITSCOPE_SAMPLING=EVENT@PERIOD samples through another signal.");
+                    "Functions and lines were not sampled, because the program took over the "
+                    "sampler's signal. Attach with `waitscope run`, which can share it.");
     return;
   }
   if (trigger.get() == Trigger::kNone) return;

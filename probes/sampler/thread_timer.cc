@@ -41,7 +41,7 @@ std::uint64_t first_expiry_ns(std::uint64_t period_ns) {
 bool ThreadTimer::start(std::uint64_t period_ns) {
   sigevent event{};
   event.sigev_notify = SIGEV_THREAD_ID;
-  event.sigev_signo = kSignal;
+  event.sigev_signo = sample_signal();
   event.sigev_value.sival_ptr = this;
   event._sigev_un._tid = gettid();
   int id = -1;

@@ -99,10 +99,8 @@ BOOST_AUTO_TEST_CASE(the_program_keeps_its_handlers_timers_and_children) {
   BOOST_TEST(self_seconds(report, "reset_handlers") > 0.05);
 }
 
-BOOST_AUTO_TEST_CASE(a_program_that_wants_our_signal_gets_it_and_a_notice) {
-  const Json report = report_of("own_urgent_handler");
-  BOOST_TEST(report["hotspots"].is_null());
-  BOOST_TEST(contains(report["run"]["notices"].dump(), "SIGURG"));
+BOOST_AUTO_TEST_CASE(a_handler_for_our_signal_gets_only_the_programs_own) {
+  BOOST_TEST(self_seconds(report_of("own_urgent_handler"), "own_urgent_handler") > 0.05);
 }
 
 BOOST_AUTO_TEST_CASE(a_rate_of_zero_leaves_the_hotspots_unmeasured) {

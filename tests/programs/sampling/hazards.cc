@@ -188,12 +188,13 @@ NOT_INLINED void reset_handlers() {
   BURN(0.1);
 }
 
-void own_urgent_handler() {
+// PETSc ends the program when this signal arrives.
+NOT_INLINED void own_urgent_handler() {
   signals_seen = 0;
   REQUIRE(signal(SIGURG, count_signal) == SIG_DFL);
-  BURN(0.05);
+  BURN(0.1);
   raise(SIGURG);
-  REQUIRE(signals_seen == 1);
+  REQUIRE(signals_seen == 1 && signal(SIGURG, SIG_IGN) == count_signal);
 }
 
 void children() {
