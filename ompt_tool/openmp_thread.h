@@ -95,10 +95,9 @@ struct OpenMpThread {
   Membership membership;
   Ticks time_of_others;
   Scopes scopes;
-  Fork* fork;        // The innermost of the regions that this thread has forked and not joined.
-  Fork* outer_fork;  // The record that it uses for the outermost.
-  const void* region_data;  // The runtime's word for its latest team. Only ever prefetched.
-  Ticks latest_change;      // When a worker last began or ended a region.
+  Fork* fork;           // The innermost of the regions that this thread has forked and not joined.
+  Fork* outer_fork;     // The record that it uses for the outermost.
+  Ticks latest_change;  // When a worker last began or ended a region.
   bool is_hidden_helper;
   Relaxed<bool> runs_gcc_code;
   record::Cell tasks_outside_regions;

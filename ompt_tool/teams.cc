@@ -213,7 +213,6 @@ void begin_as_worker(OpenMpThread& self, Team& team, std::uint32_t number, std::
     if (team->mailboxes[number] != mailbox) team->mailboxes[number] = mailbox;
   }
   if (self == nullptr) return;
-  self->region_data = parallel;
   end_as_worker(*self);
   self->is_hidden_helper = team == nullptr && (flags & ompt_task_initial) == 0;
   if (team != nullptr) begin_as_worker(*self, *team, number, size);
@@ -225,10 +224,7 @@ void on_implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t* parallel, omp
   if (self != nullptr && self->fork != nullptr) {
     Fork& fork = *self->fork;
     if (fork.is_internal) return;
-    if (endpoint == ompt_scope_begin) {
-      self->region_data = parallel;
-      return begin_as_first_thread(*self, fork, size);
-    }
+    if (endpoint == ompt_scope_begin) return begin_as_first_thread(*self, fork, size);
     if (!fork.joins_last) join(*self, fork);
     return;
   }
