@@ -113,9 +113,10 @@ void conclude(Analysis& analysis) {
   run.uses_openmp = std::ranges::any_of(
       analysis.regions, [](const Region& region) { return region.type == RegionType::kOmp; });
   if (!run.measured.openmp) {
-    run.notices.push_back({"score-of-primary-threads",
-                           "OpenMP was not measured, so the time account and the score cover only "
-                           "each rank's primary thread."});
+    run.notices.insert(run.notices.begin(),
+                       {"score-of-primary-threads",
+                        "OpenMP was not measured, so the time account and the score cover only "
+                        "each rank's primary thread."});
   }
   if (!analysis.communication.has_all_pairs) {
     run.notices.push_back(
@@ -126,7 +127,8 @@ void conclude(Analysis& analysis) {
   }
   if (!run.complete)
     run.notices.insert(run.notices.begin(), {"partial", partial_run_text(analysis)});
-  for (const std::string& wait : analysis.standstill.waits) run.notices.push_back({"standstill", wait});
+  for (const std::string& wait : analysis.standstill.waits)
+    run.notices.push_back({"standstill", wait});
   analysis.verdict = verdict_of(analysis);
 }
 

@@ -1,6 +1,7 @@
 #include "reports/analysis/sample_shares.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "aggregator/profile/openmp_rows.h"
 #include "reports/analysis/lanes.h"
@@ -88,7 +89,7 @@ class SampleShares::ThreadPlacer {
     const auto lack_s = [&](const NodeSamples& node) {
       return node.compute_s - (shares_.is_timer_ ? node.weight * 1e-9 : 0);
     };
-    double life_s = 0, compute_s = 0, net_lack_s = -shares_.period_s_, all_lack_s = 0;
+    double life_s = 0, compute_s = 0, net_lack_s = 0, all_lack_s = 0;
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
       life_s += thread_.measures[i].self_s - thread_.measures[i].wait_s * is_finalize(i);
       compute_s += nodes_[i].compute_s;
@@ -97,7 +98,10 @@ class SampleShares::ThreadPlacer {
     }
     const double cpu_s = seconds(thread_.row.cpu_ns);
     const double most_s = life_s + seconds(rank_.row.account_paused_ns) - cpu_s;
-    const double estimate_s = shares_.is_timer_ ? std::min(net_lack_s, most_s) : 0;
+    // Twice the standard deviation of the time that samples see.
+    const double noise_s = 2 * std::sqrt(compute_s * shares_.period_s_);
+    const double estimate_s =
+        shares_.is_timer_ && net_lack_s > noise_s ? std::min(net_lack_s, most_s) : 0;
     const double off_s = std::min(std::max({estimate_s, compute_s - cpu_s, 0.0}), all_lack_s);
     for (NodeSamples& node : nodes_) {
       node.off_processor_s = std::max(lack_s(node), 0.0) * ratio(off_s, all_lack_s);

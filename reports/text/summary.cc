@@ -69,7 +69,7 @@ Lines time_lines(const Analysis& analysis, Paint paint) {
 }
 
 Lines hotspot_lines(const Analysis& analysis, std::size_t most_lines) {
-  constexpr std::uint64_t kLeastSamples = 10;
+  constexpr double kLeastTimeS = 0.02;  // A few samples.
   constexpr std::size_t kMostItems = 4;
   const analysis::Hotspots& hotspots = analysis.hotspots;
   const std::string prefix = "  Most compute: ";
@@ -77,9 +77,8 @@ Lines hotspot_lines(const Analysis& analysis, std::size_t most_lines) {
   std::size_t items = 0;
   for (const analysis::Hotspot& row : hotspot_rows(hotspots)) {
     const double share = analysis::ratio(row.self_s, hotspots.compute_s);
-    if (share < 0.03 || items == kMostItems) break;
+    if (share < 0.03 || row.self_s < kLeastTimeS || items == kMostItems) break;
     const bool is_function = row.function != analysis::kNone;
-    if (is_function && hotspots.samples < kLeastSamples) continue;
     const std::string longer =
         fmt::format("{}{}{} {:.0f}%", list, items++ == 0 ? "" : ", ",
                     is_function ? clipped(analysis.code.function_name(row.function), kNameWidth)
@@ -91,8 +90,11 @@ Lines hotspot_lines(const Analysis& analysis, std::size_t most_lines) {
   return list.empty() ? Lines{} : paragraph(prefix, list, most_lines);
 }
 
-// Most MPIs have no MPI_T variables, which is not worth saying after every run.
-bool is_routine(const analysis::Notice& notice) { return notice.code == "mpi_t"; }
+// Most MPIs have no MPI_T variables, which is not worth saying after every run, and the notice on
+// the score says already that OpenMP was not measured.
+bool is_routine(const analysis::Notice& notice) {
+  return notice.code == "mpi_t" || notice.code == "openmp-not-measured";
+}
 
 // Each notice that fits, whole or else by its first sentence. The report has them all.
 Lines notice_lines(const Analysis& analysis, std::size_t room) {

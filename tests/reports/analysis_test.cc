@@ -187,6 +187,18 @@ BOOST_AUTO_TEST_CASE(exact_and_sampled_paths_are_one_tree) {
   BOOST_TEST(run.hotspots.lines.at(0).place.line == 50U);
 }
 
+BOOST_AUTO_TEST_CASE(a_few_missing_samples_are_not_time_off_the_processor) {
+  maker.measured.emplace_back("samples");
+  RankMaker rank;
+  rank.spend(0, reduce, 2);
+  rank.spend(0, phase, 0.02);
+  rank.sample(0, phase, maker.stack({{"main", 8}, {"pack", 60}}), 0.008);
+  rank.threads[0].cpu_ns = 1'000'000'000;
+  maker.add(rank);
+  const Analysis run = analysed();
+  CHECK_NEAR(hotspot(run, "pack").self_s, 0.02);
+}
+
 BOOST_AUTO_TEST_CASE(time_in_the_runtime_is_overhead_only_as_far_as_tasks_explain_it) {
   maker.measured.emplace_back("samples");
   for (const std::uint64_t tasks : {0, 10'000'000}) {
