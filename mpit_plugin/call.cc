@@ -1,6 +1,7 @@
 #include "mpit_plugin/call.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "mpit_plugin/callers.h"
 #include "mpit_plugin/library.h"
@@ -20,10 +21,10 @@ void* find_target(Function& function, Door door) {
 
 Admission decide_admission(const Function& function, Door door) {
   if (find_library() != Library::kOurs) return Admission::kNone;
-  if (door == Door::kQmpi) return Admission::kAll;
   // Bindings make local calls of their own, to convert what the program gave them.
   const bool is_local = function.region.kind == profile::RegionKind::kMpiLocal;
-  return door == Door::kPmpi || is_local ? Admission::kByCaller : Admission::kAll;
+  if (door != Door::kMpi || is_local) return Admission::kByCaller;
+  return function.has_qmpi_hook ? Admission::kNone : Admission::kAll;
 }
 
 }  // namespace
@@ -41,12 +42,17 @@ bool Call::is_admitted() {
     admission.publish(decide_admission(function, door));
   }
   if (admission.get() != Admission::kByCaller) return admission.get() == Admission::kAll;
+  if (door == Door::kQmpi) return std::exchange(state->declined_function, nullptr) != &function;
   const Id key = word_of(return_address) + (word_of(&function) << 24);
-  if (const bool* counts = state->caller_counts.find(key)) [[likely]] {
-    return *counts;
+  const bool* known = state->caller_counts.find(key);
+  const bool counts = known ? *known : is_call_of_program(function.region, door, return_address);
+  if (!known) state->caller_counts.add(thread->arena(), record::Need::kEssential, key, counts);
+  if (function.has_qmpi_hook) {
+    state->declined_function = counts ? nullptr : &function;
+    return false;
   }
-  const bool counts = is_call_of_program(function.region, door, return_address);
-  state->caller_counts.add(thread->arena(), record::Need::kEssential, key, counts);
+  Relaxed<const void*>& usual_caller = function.usual_caller[door_index()];
+  if (counts && usual_caller.get() == nullptr) usual_caller.publish(return_address);
   return counts;
 }
 

@@ -18,6 +18,9 @@ struct Function {
   record::Region region;
   std::array<Relaxed<Admission>, 3> admission{};  // By door.
   std::array<Relaxed<void*>, 3> target{};
+  // The first caller that was admitted by its address; a Fortran binding has only the one.
+  std::array<Relaxed<const void*>, 3> usual_caller{};
+  bool has_qmpi_hook = false;
   int next_qmpi_tool = 0;
 };
 
@@ -49,7 +52,10 @@ class Call {
     if (thread == nullptr || profile::is_mpi(thread->current().kind)) return false;
     state = record::PerThread<ThreadState>::get(*thread);
     if (state == nullptr) return false;
-    if (function.admission[door_index()].get() != Admission::kAll && !is_admitted()) return false;
+    if (function.admission[door_index()].acquire() != Admission::kAll &&
+        function.usual_caller[door_index()].acquire() != return_address && !is_admitted()) {
+      return false;
+    }
     node = &thread->node_at(function.region, {return_address, frame});
     return true;
   }

@@ -28,9 +28,8 @@ void join_chain(int tool) {
   }
   const auto register_function = QMPI(Register_function);
   for (const QmpiHook& hook : qmpi_hooks()) {
-    for (const Door door : {Door::kMpi, Door::kPmpi}) {
-      hook.function->admission[static_cast<std::size_t>(door)].set(Admission::kNone);
-    }
+    hook.function->has_qmpi_hook = true;
+    for (auto& admission : hook.function->admission) admission.set(Admission::kUndecided);
     register_function(tool, static_cast<QMPI_Functions_enum>(hook.number), hook.entry_point);
   }
   own_tool = tool;

@@ -98,6 +98,8 @@ struct ThreadState {
   Scratch<MPI_Status> statuses;
   Scratch<SavedRequest> saved;
   record::IdTable<bool> caller_counts;
+  // QMPI's door cannot see who called, so an outer door leaves word of a call that is not to count.
+  const void* declined_function = nullptr;
 };
 
 }  // namespace waitscope::mpi

@@ -1,7 +1,9 @@
 #include "mpit_plugin/world.h"
 
+#include <cstdlib>
 #include <optional>
 
+#include "aggregator/merge/tree.h"
 #include "aggregator/profile/run_rows.h"
 #include "mpit_plugin/library.h"
 #include "mpit_plugin/mpi_t/hooks.h"
@@ -21,6 +23,7 @@ namespace {
 // Not an optional: it must outlast static destructors, from which programs call MPI_Finalize.
 alignas(MpiTransport) constinit std::byte transport_memory[sizeof(MpiTransport)];
 constinit MpiTransport* transport = nullptr;
+constinit bool is_exiting = false;
 
 #ifdef MPI_SESSION_NULL
 constinit std::optional<MPI_Session> own_session;
@@ -92,6 +95,7 @@ void begin_world_job(bool from_session) noexcept {
     PMPI(Group_size)(world, &size);
     begin_world(world);
     world_phase = Phase::kRunning;
+    std::atexit([] { is_exiting = true; });
     int thread_level = MPI_THREAD_MULTIPLE;
     if (!from_session) {
       PMPI(Query_thread)(&thread_level);
@@ -114,6 +118,12 @@ void end_world_job() noexcept {
   if (!world_is_running()) return;
   mpi_t::before_finalize();
   runtime::end_job();
+  // MPICH 5 takes leave of its launcher in an exit handler. If MPI_Finalize comes after that, the
+  // first rank to end has the others killed, so none may end before the reports are written.
+  if (is_exiting) {
+    runtime::report_job();
+    if (transport != nullptr) merge::broadcast(*transport, {});
+  }
   world_phase = Phase::kAfter;
   if (transport != nullptr) transport->close();
   end_world();

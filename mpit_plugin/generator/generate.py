@@ -33,7 +33,7 @@ class Row:
 
 def type_of(parameter: str) -> str:
     pointers = parameter.count("*") + parameter.count("[")
-    words = re.findall(r"\w+", parameter.split("[")[0])
+    words: list[str] = re.findall(r"\w+", parameter.split("[")[0])
     qualifier = "const " if words[0] == "const" else ""
     return qualifier + words[1 if qualifier else 0] + "*" * pointers
 

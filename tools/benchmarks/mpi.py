@@ -2,12 +2,12 @@
 
 import subprocess
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 from .framework import Operation, Program
 from .framework.programs import PROJECT, Stack
 from .framework.rows import Result, Row
-from .framework.workbench import Bench, Skipped
+from .framework.workbench import Bench, Skipped, Tool
 
 C = Program("mpi.c", mpi=True)
 F08 = Program("mpi.F90", mpi=True)
@@ -18,6 +18,15 @@ ALLREDUCE = Operation("Allreduce", C, ["allreduce"], ranks=1, limit_reads=3.8)
 EXCHANGE = Operation("Irecv, Isend, Waitall", C, ["exchange"], ranks=1, limit_reads=11.7)
 PING_PONG = Operation("ping-pong", C, ["ping_pong"], ranks=2, limit_reads=7.4)
 ON_ONE_RANK = [IPROBE, ALLREDUCE, EXCHANGE]
+
+
+class QmpiBench(Bench):
+    """MPICH crashes if a listed tool is absent, so only the runs with Waitscope list it."""
+
+    @property
+    def waitscope(self) -> Tool:
+        tool = super().waitscope
+        return replace(tool, prefix=("env", "MPIR_CVAR_QMPI_TOOL_LIST=waitscope", *tool.prefix))
 
 
 @dataclass(frozen=True)
@@ -40,6 +49,11 @@ class OnStack:
         variables = dict(entry.split("=", 1) for entry in done.stdout.split("\0") if entry)
         stack = Stack(**{field: variables.get(f"TEST_{field.upper()}", default)
                          for field, default in vars(Stack()).items()})
+        if self.stack == "openmpi":
+            # The stack yields when idle, for the tests' sake, and that system call drowns a figure.
+            stack = replace(stack, mpiexec=stack.mpiexec + " -x OMPI_MCA_mpi_yield_when_idle=0")
+        if self.stack == "qmpi":
+            bench = QmpiBench(*(getattr(bench, field.name) for field in fields(bench)))
         program = replace(self.operation.program, stack=stack)
         return replace(self.operation, program=program, has_peers=False).measure(bench)
 
@@ -69,6 +83,5 @@ ROWS: list[Row] = [
     large("10,000 sites", IPROBE, "sites"),
     large("path 100 deep", IPROBE, "deep"),
     *(OnStack("openmpi", row) for row in [*ON_ONE_RANK, PING_PONG, *in_fortran("mpi_f08", F08)]),
-    OnStack("qmpi", replace(ALLREDUCE, has_floor=False, limit_reads=7.6,
-                            environment={"MPIR_CVAR_QMPI_TOOL_LIST": "waitscope"})),
+    OnStack("qmpi", replace(ALLREDUCE, has_floor=False, limit_reads=7.6)),
 ]

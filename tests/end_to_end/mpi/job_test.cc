@@ -57,10 +57,7 @@ BOOST_AUTO_TEST_CASE(every_way_to_end_gives_one_whole_profile) {
 }
 
 BOOST_AUTO_TEST_CASE(spawned_world_has_its_own_profile) {
-  // Open MPI's shared memory does not reach another world, so this goes over the loopback device.
-  const std::string environment = "OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo";
-  const Run run =
-      launch_or_throw({.command = lifecycle("spawn"), .ranks = 1, .environment = environment});
+  const Run run = launch_or_throw({.command = lifecycle("spawn"), .ranks = 1});
   Figures parent = figures_in(run.directory);
   BOOST_TEST(parent["MPI_Comm_spawn.visits"] == 1);
   // MPICH over UCX refuses to spawn, with or without the tool.

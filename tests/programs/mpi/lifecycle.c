@@ -96,6 +96,11 @@ int main(int argc, char** argv) {
 #ifdef MPI_SESSION_NULL
   if (strcmp(way, "session") == 0) return use_session(), 0;
 #endif
+  if (strcmp(way, "spawn") == 0) {
+    // Open MPI's shared memory does not reach another world; the loopback device does.
+    setenv("OMPI_MCA_btl", "self,tcp", 1);
+    setenv("OMPI_MCA_btl_tcp_if_include", "lo", 1);
+  }
   MPI_Init(&argc, &argv);
   find_place();
   sum_ranks(MPI_COMM_WORLD);
