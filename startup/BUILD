@@ -17,6 +17,7 @@ cc_library(
 cc_library(
     name = "startup",
     srcs = [
+        "allocator.cc",
         "libgomp.cc",
         "libgomp.h",
         "libgomp_settings.cc",
@@ -24,6 +25,7 @@ cc_library(
         "loaded_objects.h",
         "start.cc",
     ],
+    linkopts = ["-Wl,--wrap=malloc,--wrap=free"],
     visibility = ["//:__pkg__"],
     deps = [":libraries"],
     alwayslink = True,

@@ -123,7 +123,7 @@ void start_again_if_needed(char** arguments) {
 [[gnu::constructor]] void before_anything(int, char** arguments, char** environment) {
   // libc's constructor sets `environ`. Once that has run, the program's own code may have too.
   if (environ != nullptr || environment == nullptr) return;
-  // These sanitizers' allocators crash until the program has started them.
+  // These sanitizers' versions of libc's functions crash until the program has started them.
   if (__tsan_init != nullptr || __msan_init != nullptr) return;
   environ = environment;
   try {

@@ -12,12 +12,11 @@ namespace {
 constexpr std::string_view kMpichPrefix = "MPIR_CVAR_";
 
 // The transports in use, the sizes at which they change protocol, and how ranks wait.
-constexpr std::array<std::string_view, 17> kImportant = {"MPIR_CVAR_ASYNC_PROGRESS",
+constexpr std::array<std::string_view, 16> kImportant = {"MPIR_CVAR_ASYNC_PROGRESS",
                                                          "MPIR_CVAR_CH3_EAGER_MAX_MSG_SIZE",
                                                          "MPIR_CVAR_CH4_NUM_VCIS",
                                                          "MPIR_CVAR_CH4_OFI_EAGER_MAX_MSG_SIZE",
                                                          "MPIR_CVAR_CH4_PROGRESS_THROTTLE",
-                                                         "MPIR_CVAR_DEVICE_COLLECTIVES",
                                                          "MPIR_CVAR_ERROR_CHECKING",
                                                          "MPIR_CVAR_NOLOCAL",
                                                          "btl",
@@ -40,16 +39,17 @@ constexpr std::array<std::string_view, 8> kOfLaunchers = {"MPIR_CVAR_CH3_INTERFA
                                                           "shmem_RUNTIME",
                                                           "mpi_oversubscribe"};
 
-bool is_set_by_user(const std::string& name) {
+// Null if the user has not set it.
+const char* users_setting(const std::string& name) {
   if (std::ranges::any_of(kOfLaunchers, [&](auto prefix) { return name.starts_with(prefix); })) {
-    return false;
+    return nullptr;
   }
-  const auto is_set = [](const std::string& variable) {
-    return std::getenv(variable.c_str()) != nullptr;
-  };
-  if (!name.starts_with(kMpichPrefix)) return is_set("OMPI_MCA_" + name);
-  const std::string stem = name.substr(kMpichPrefix.size());
-  return is_set(name) || is_set("MPICH_" + stem) || is_set("MPIR_PARAM_" + stem);
+  if (!name.starts_with(kMpichPrefix)) return std::getenv(("OMPI_MCA_" + name).c_str());
+  for (const char* prefix : {"MPIR_CVAR_", "MPIR_PARAM_", "MPICH_"}) {
+    const std::string variable = prefix + name.substr(kMpichPrefix.size());
+    if (const char* value = std::getenv(variable.c_str())) return value;
+  }
+  return nullptr;
 }
 
 std::optional<std::string> name_of_value(MPI_T_enum names, double value) {
@@ -108,12 +108,17 @@ std::vector<profile::MpiTControlRow> read_controls(Selection& selection) {
       continue;
     }
     const std::string name = text.letters.data();
-    const bool is_set = is_set_by_user(name);
-    const bool is_usual = is_set || std::ranges::count(kImportant, name) > 0;
+    const char* setting = users_setting(name);
+    const bool is_usual = setting != nullptr || std::ranges::count(kImportant, name) > 0;
     if (!selection.offer(name) && !(selection.has_auto() && is_usual)) continue;
-    if (const std::optional<std::string> value = read_value(index, ValueType(type), names)) {
-      rows.push_back({name, *value, description.get(), is_set, 1});
-    }
+    // MPICH gives a choice as a bare number, and for a text the bytes of a pointer.
+    const bool is_mpich = name.starts_with(kMpichPrefix);
+    const ValueType value_type(type);
+    const std::optional<std::string> value = is_mpich && setting != nullptr ? setting
+                                             : is_mpich && value_type.form == ValueType::kCharacter
+                                                 ? "(its default)"
+                                                 : read_value(index, value_type, names);
+    if (value) rows.push_back({name, *value, description.get(), setting != nullptr, 1});
   }
   return rows;
 }

@@ -13,10 +13,12 @@ Run run_python(const std::string& script, const std::string& arguments = "") {
   return launch_or_throw(
       {.command = fmt::format("{}/bin/python {} {}", environment_or("TEST_CONDA", ""),
                               project_file("tests/programs/attaching/" + script), arguments),
-       .ranks = 2});
+       .ranks = 2,
+       .timeout_s = 250});
 }
 
-// A line of -log_view has the most of any rank, a ratio, the mean and the total.
+// A line of -log_view begins with the most of any rank; its summary goes on with a ratio, the mean
+// and the total.
 double logged(const Run& run, const std::string& label, int column) {
   BOOST_TEST_REQUIRE(contains(run.out, label), run.out);
   std::istringstream line(run.out.substr(run.out.find(label) + label.size()));
@@ -25,19 +27,12 @@ double logged(const Run& run, const std::string& label, int column) {
   return value;
 }
 
-struct Counts {
-  double logged_messages, messages, logged_reductions, reductions;
-};
-
-Counts solve(int steps) {
-  const Run run = run_python("solve.py", fmt::format("-log_view -ksp_max_it {}", steps));
-  const Json report = export_json(run.directory);
-  double reductions = 0;
-  for (const char* name : {"MPI_Allreduce", "MPI_Allreduce_c"}) {
-    reductions += report["regions"].where("name", name).sum("visits");
+double visits_from(const Json& calls, const std::string& part_of_function) {
+  double visits = 0;
+  for (const Json& call : calls.items()) {
+    if (contains(call["function"].dump(), part_of_function)) visits += call["visits"].number();
   }
-  return {logged(run, "MPI Msg Count:", 3), report["messages"].sum("count"),
-          logged(run, "MPI Reductions:", 0), reductions / 2};
+  return visits;
 }
 
 }  // namespace
@@ -50,14 +45,19 @@ BOOST_AUTO_TEST_CASE(mpi4py_is_counted_exactly) {
   BOOST_TEST(messages.sum("bytes") == 2 * 25 * 800);
 }
 
-// PETSc leaves out the calls with which it starts and prints its log, so the totals differ by a
-// constant, and what further steps add is the same.
 BOOST_AUTO_TEST_CASE(petsc_counts_the_same_messages_and_reductions) {
-  const Counts few = solve(50), many = solve(250);
-  BOOST_TEST(many.logged_messages - few.logged_messages == 2 * 200);
-  BOOST_TEST(many.messages - few.messages == many.logged_messages - few.logged_messages);
-  BOOST_TEST(many.reductions - few.reductions == many.logged_reductions - few.logged_reductions);
-  BOOST_TEST(few.messages == few.logged_messages);
+  const Run run = run_python("solve.py", "-log_view -ksp_max_it 50");
+  const Json report = export_json(run.directory);
+  const auto calls = [&](const char* name) { return report["regions"].where("name", name); };
+
+  // The log leaves out the messages with which it is printed.
+  BOOST_TEST(report["messages"].sum("count") - visits_from(calls("MPI_Send"), "PetscLog") ==
+             logged(run, "MPI Msg Count:", 3));
+  BOOST_TEST(report["messages"].sum("bytes") == logged(run, "MPI Msg Len (bytes):", 3));
+
+  // Its line "MPI Reductions" misses MPI_Allreduce_c, but it counts the operations that call it.
+  BOOST_TEST(visits_from(calls("MPI_Allreduce_c"), "Dot") == 2 * logged(run, "\nVecTDot ", 0));
+  BOOST_TEST(visits_from(calls("MPI_Allreduce_c"), "Norm") == 2 * logged(run, "\nVecNorm ", 0));
 }
 
 }  // namespace waitscope::test
