@@ -10,7 +10,9 @@ def small_job(bench: Bench) -> Launch:
 
 
 def memory_growth(bench: Bench) -> float:
-    few, many = (bench.run(Launch([bench.build(PROGRAM), str(events)]), bench.waitscope).figure
+    # Only the longer run would take a snapshot, whose one-time cost has a row of its own.
+    few, many = (bench.run(Launch([bench.build(PROGRAM), str(events)],
+                                  environment={"WAITSCOPE_SNAPSHOT": "0"}), bench.waitscope).figure
                  for events in (10**6, 10**7 if bench.quick else 10**8))
     return many - few
 
@@ -18,5 +20,7 @@ def memory_growth(bench: Bench) -> float:
 ROWS = [
     WholeProgram("start and finish, with reports", small_job, unit="ms", limit=30),
     Operation("memory per rank", PROGRAM, ["100000"], ranks=2, unit="MB", limit=3, has_floor=False),
+    Operation("memory per rank, after a snapshot", PROGRAM, ["30000000"], unit="MB", limit=3,
+              has_floor=False, has_peers=False),
     Figure("memory growth, 1e6 to 1e8 events", memory_growth, "MB", limit=0.5),
 ]

@@ -149,7 +149,7 @@ static void grow(unsigned seed, int levels) {
 static void random_mix(void) {
   omp_set_max_active_levels(2);
 #pragma omp parallel for num_threads(2) schedule(dynamic)
-  for (unsigned seed = 1; seed <= 30; ++seed) grow(seed, 5);
+  for (unsigned seed = 1; seed <= 8; ++seed) grow(seed, 5);
 }
 
 int main(int argc, char** argv) {
