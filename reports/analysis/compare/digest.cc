@@ -47,6 +47,7 @@ Digest::Digest(std::string its_label, const Analysis& analysis)
     if (hotspot.self_s > 0) functions[code.function_name(hotspot.function)] += hotspot.self_s;
   }
   for (const Region& region : analysis.regions) {
+    if (region.kind == profile::RegionKind::kThread) continue;
     // Start-up is no part of the wall time that is compared.
     if (!region.was_entered() ||
         (region.kind == profile::RegionKind::kMpiLifecycle && region.wait_s == 0))

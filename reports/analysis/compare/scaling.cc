@@ -33,6 +33,9 @@ void require_comparable(const std::vector<Digest>& runs) {
 }
 
 ScalingMode guess_mode(const Digest& smallest, const Digest& largest) {
+  // OpenMP's threads share a problem; only ranks bring their own.
+  if (smallest.run.ranks == largest.run.ranks && smallest.run.command == largest.run.command)
+    return ScalingMode::kStrong;
   const auto work_s = [](const Digest& digest) {
     return digest.time[TimeClass::kCompute] - digest.off_processor_s;
   };
@@ -117,10 +120,11 @@ Scaling scale(std::vector<Digest> runs, std::optional<ScalingMode> mode) {
   Scaling scaling{.mode = mode.value_or(guess_mode(runs.front(), runs.back()))};
   const bool is_weak = scaling.mode == ScalingMode::kWeak;
   if (!mode) {
-    scaling.notices.push_back(is_weak ? "The compute time grows with the threads, so this is taken "
-                                        "as weak scaling; --strong overrides that."
-                                      : "The compute time grows less than the threads, so this is "
-                                        "taken as strong scaling; --weak overrides that.");
+    scaling.notices.push_back(
+        is_weak ? "The compute time grows with the threads, so this is taken "
+                  "as weak scaling; --strong overrides that."
+                : "The problem does not seem to grow with the threads, so this is "
+                  "taken as strong scaling; --weak overrides that.");
   }
   for (Digest& digest : runs) scaling.runs.push_back({std::move(digest)});
   const Digest& base = scaling.runs.front().digest;

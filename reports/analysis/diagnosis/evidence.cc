@@ -1,6 +1,7 @@
 #include "reports/analysis/diagnosis/evidence.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "aggregator/profile/counter_rows.h"
 #include "aggregator/profile/lock_rows.h"
@@ -51,7 +52,22 @@ Evidence::Evidence(const profile::Profile& profile, Catalog& catalog, const Code
       clock_reading_s(1e-12 * shared.only_row<profile::ClockCostRow>().picoseconds),
       most_per_rank_(
           std::clamp<std::size_t>(kEntriesForAllRanks / (profile.ranks.size() + 1), 32, 4096)),
-      weights_are_time_(shared.only_row<profile::SamplingRow>().event.empty()) {}
+      weights_are_time_(shared.only_row<profile::SamplingRow>().event.empty()) {
+  join_constructs();
+}
+
+void Evidence::join_constructs() {
+  std::map<std::tuple<Index, RegionKind, Index>, Index> firsts;
+  tree = catalog.nodes();
+  for (Index index = 0; index < tree.size(); ++index) {
+    Node& node = tree[index];
+    if (node.parent != kNone) node.parent = counts_as[node.parent];
+    const std::tuple key{node.region, node.kind, node.parallel == index ? kNone : node.parent};
+    counts_as.push_back(profile::is_openmp(node.kind) ? firsts.try_emplace(key, index).first->second
+                                                      : index);
+    if (node.parallel != kNone) node.parallel = counts_as[node.parallel];
+  }
+}
 
 const RankEvidence* Evidence::find_rank(std::uint32_t number) const {
   if (number < ranks.size() && rank_numbers[number] == number) return &ranks[number];
@@ -77,7 +93,7 @@ void Evidence::add_measures(const RankData& data, const Rank& rank) {
       const bool holds_team = number == 0 && node.parallel == kNone && profile::is_mpi(node.kind) &&
                               node.kind != RegionKind::kMpiIo;
       const double threads = holds_team ? std::max(data.row.capacity, 1U) : 1;
-      NodeEvidence& its = nodes[measure.node];
+      NodeEvidence& its = at(measure.node);
       its.visits += measure.visits;
       its.bytes += std::max(measure.bytes_sent, measure.bytes_received);
       its.self_s += measure.account_s;
@@ -134,7 +150,7 @@ void Evidence::add_work(const RankData& data, const Rank& rank) {
             measure.node == 0 && thread.row.role == profile::ThreadRole::kOpenMpWorker;
         if (!is_idle) work.compute_s += measure.account_s;
       } else if (is_primary) {
-        primary[suspects.of_node(measure.node)] = measure.account_s;
+        primary[suspects.of_node(counts_as[measure.node])] += measure.account_s;
       }
     }
     overhead_s = std::max(
@@ -157,10 +173,10 @@ void Evidence::add_work(const RankData& data, const Rank& rank) {
     const ThreadWork& work = threads[row.thread];
     const double cpu_s =
         seconds(row.weight) * (weights_are_time_ ? 1 : ratio(work.compute_s, work.weight));
-    if (row.place == profile::SamplePlace::kOpenMp) nodes[node].runtime_s += cpu_s;
+    if (row.place == profile::SamplePlace::kOpenMp) at(node).runtime_s += cpu_s;
     if (row.place != profile::SamplePlace::kProgram) continue;
     const Index suspect = suspects.of_sample(node, row.frame, cpu_s);
-    nodes[node].work[suspect] += cpu_s;
+    at(node).work[suspect] += cpu_s;
     if (row.thread != 0) continue;
     primary[suspect] += cpu_s;
     primary_by_node[node][suspect] += cpu_s;
@@ -193,7 +209,8 @@ void Evidence::add_idle_threads(const RankData& data, const Rank& rank,
     if (idle_s <= 0) continue;
     const auto sampled = work.find(measure.node);
     if (sampled == work.end()) {
-      idle[computes(node) ? Suspects::kUnseen : suspects.of_node(measure.node)] += idle_s;
+      idle[computes(node) ? Suspects::kUnseen : suspects.of_node(counts_as[measure.node])] +=
+          idle_s;
       continue;
     }
     const double sampled_s = sum_of(sampled->second);
@@ -202,7 +219,7 @@ void Evidence::add_idle_threads(const RankData& data, const Rank& rank,
     idle[Suspects::kUnseen] += idle_s * (1 - seen);
     for (const auto& [suspect, cpu_s] : sampled->second) {
       idle[suspect] += idle_s * seen * ratio(cpu_s, sampled_s);
-      if (region != nullptr) serial_node[suspects[suspect].whole] = node.parallel;
+      if (region != nullptr) serial_node[suspects[suspect].whole] = counts_as[node.parallel];
     }
   }
   const double scale = std::min(1.0, ratio(rank.time[TimeClass::kOmpSerial], sum_of(idle)));
@@ -256,8 +273,7 @@ void Evidence::add_locks_and_counters(const RankData& data) {
     const ThreadData* thread = data.find_thread(row.thread);
     const bool is_idle =
         node == 0 && thread != nullptr && thread->row.role == profile::ThreadRole::kOpenMpWorker;
-    if (!is_idle && computes(catalog.nodes()[node]))
-      nodes[node].counters[row.event] += row.self_count;
+    if (!is_idle && computes(catalog.nodes()[node])) at(node).counters[row.event] += row.self_count;
   }
 }
 

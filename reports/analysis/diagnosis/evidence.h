@@ -73,6 +73,10 @@ class Evidence {
   const profile::Tables& shared;
   Catalog& catalog;
   Suspects suspects;
+  // The nodes of one OpenMP construct on all call paths count as the first of them, which `tree`
+  // also has as parent and parallel region. Apart, each may have too few samples.
+  std::vector<Index> counts_as;
+  std::vector<Node> tree;
   std::vector<NodeEvidence> nodes;
   std::vector<RankEvidence> ranks;  // By position in the profile.
   std::vector<std::uint32_t> rank_numbers;
@@ -91,6 +95,8 @@ class Evidence {
   const RankEvidence* find_rank(std::uint32_t number) const;
 
  private:
+  void join_constructs();
+  NodeEvidence& at(Index node) { return nodes[counts_as[node]]; }
   void add_measures(const RankData& data, const Rank& rank);
   void add_work(const RankData& data, const Rank& rank);
   void add_idle_threads(const RankData& data, const Rank& rank, const std::map<Index, Tally>& work);

@@ -15,7 +15,7 @@ namespace {
 constexpr double kLeastRelativeExcess = 0.12;
 // In standard deviations. The first follows an exact difference; the second stands alone.
 constexpr double kSignificantByRank = 2.5;
-constexpr double kSignificantByMix = 3.5;
+constexpr double kSignificantByMix = 3.2;
 
 struct Sides {
   double late_s = 0;
@@ -104,19 +104,18 @@ void LeadUps::Group::add(const Group& other) {
 }
 
 LeadUps::LeadUps(Evidence& evidence) : evidence_(evidence) {
-  const Catalog& catalog = evidence.catalog;
+  const auto find_node = [&](Id id) { return evidence.counts_as[evidence.catalog.find_node(id)]; };
   const bool weights_are_time = evidence.shared.only_row<profile::SamplingRow>().event.empty();
   std::map<std::tuple<Index, Index, std::uint32_t>, Group> groups;
   for (const auto& row : evidence.shared.rows<profile::LeadUpRow>()) {
-    const Index node = catalog.find_node(row.node);
-    const Index call = catalog.find_node(row.first_call);
-    const Node& sampled = catalog.nodes()[node];
+    const Index node = find_node(row.node);
+    const Index call = find_node(row.first_call);
+    const Node& sampled = evidence.tree[node];
     const bool is_work = profile::activity_of(sampled.kind) == profile::Activity::kCompute;
-    const bool is_stray = !profile::is_mpi(catalog.nodes()[call].kind) &&
-                          sampled.parallel != catalog.nodes()[call].parallel;
+    const bool is_stray = !profile::is_mpi(evidence.tree[call].kind) &&
+                          sampled.parallel != evidence.tree[call].parallel;
     if (is_stray || (is_work && row.frame == 0)) continue;
-    Group& group =
-        groups[{call, catalog.find_node(row.longest_call), std::min(row.duration_class, 64U)}];
+    Group& group = groups[{call, find_node(row.longest_call), std::min(row.duration_class, 64U)}];
     group.seconds[is_work ? evidence.suspects.of_sample(node, row.frame)
                           : evidence.suspects.of_node(node)] +=
         weights_are_time ? seconds(row.weight) : row.samples * evidence.sample_period_s;
@@ -174,7 +173,8 @@ Tally LeadUps::share_before(const std::function<bool(Index)>& is_wanted) const {
 // are not in excess. Those that are get taken out one by one, the clearest first.
 std::vector<Excess> excess_by_mix(const Suspects& suspects, const LeadUps::Group& late,
                                   const LeadUps::Group& waiting) {
-  Sides rest{sum_of(late.seconds), sum_of(waiting.seconds)};
+  const Sides all{sum_of(late.seconds), sum_of(waiting.seconds)};
+  Sides rest = all;
   const double period_s = ratio(rest.late_s + rest.waiting_s, late.samples + waiting.samples);
   std::map<Index, Sides> parts;
   for (const auto& [suspect, seconds] : late.seconds) parts[suspect].late_s = seconds;
@@ -214,7 +214,11 @@ std::vector<Excess> excess_by_mix(const Suspects& suspects, const LeadUps::Group
     flag_among(candidates);
   }
 
-  const double scale = rest.waiting_s < period_s / 2 ? 0 : rest.late_s / rest.waiting_s;
+  // With next to nothing in common, the groups are not the same step done at two speeds.
+  if (rest.late_s < all.late_s / 20) return {};
+  // Too little may be left to set the scale.
+  const Sides& gauge = rest.waiting_s < all.waiting_s / 5 ? all : rest;
+  const double scale = ratio(gauge.late_s, gauge.waiting_s);
   for (auto& [suspect, part] : parts) part.waiting_s *= scale;
   std::vector<Excess> excesses;
   for (const auto& [suspect, sides] : flagged) {

@@ -23,7 +23,7 @@ Inquiry::Inquiry(const Analysis& analysis, Evidence& evidence)
 std::vector<Index> Inquiry::nodes_of(profile::RegionKind kind) const {
   std::vector<Index> found;
   for (Index index = 0; index < evidence.nodes.size(); ++index) {
-    if (node(index).kind == kind) found.push_back(index);
+    if (node(index).kind == kind && evidence.counts_as[index] == index) found.push_back(index);
   }
   return found;
 }

@@ -17,7 +17,7 @@ class Inquiry {
  public:
   Inquiry(const Analysis& analysis, Evidence& evidence);
 
-  const Node& node(Index index) const { return evidence.catalog.nodes()[index]; }
+  const Node& node(Index index) const { return evidence.tree[index]; }
   std::vector<Index> nodes_of(profile::RegionKind kind) const;
   // Its own loss and what has been passed on to it.
   double lost_at(Index node) const { return evidence.nodes[node].lost_s + passed_on[node]; }

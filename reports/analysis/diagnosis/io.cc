@@ -24,10 +24,7 @@ void report(Inquiry& inquiry, const Transfers& io) {
   const bool is_small = io.calls >= 1000 && io.bytes < kSmallCall * io.calls;
   const bool is_lopsided =
       2 * ranks.size() <= inquiry.analysis.ranks.size() && io.others_s > io.own_s / 2;
-  // Sharing I/O out does away with the waiting only; larger calls do away with most of its time
-  // too.
-  Finding finding =
-      inquiry.about("io", node, is_lopsided && !is_small ? io.others_s : io.own_s + io.others_s);
+  Finding finding = inquiry.about("io", node, io.own_s + io.others_s);
   finding.ranks = ranks;
   const std::string& function = inquiry.function_name(finding.cause);
   const std::string site = inquiry.site_text(node);
@@ -43,7 +40,7 @@ void report(Inquiry& inquiry, const Transfers& io) {
         fmt::format("The other ranks wait while only {} {} I/O in {}, mostly {}.",
                     ranks_text(ranks), ranks.size() == 1 ? "does" : "do", function, site);
     finding.advice =
-        "Let every rank move its own part, with MPI-IO or parallel HDF5, or do it less often.";
+        "Do it less often, or let every rank move its own part with MPI-IO or parallel HDF5.";
   } else {
     finding.title = "I/O in " + function;
     finding.summary = fmt::format("{} spends {} of thread time in I/O, mostly {}.", function,

@@ -62,6 +62,22 @@ struct Charge {
   Tally lost_by_node;
 };
 
+// One excess may match the waits at many sites, but cannot cost the other ranks more than its
+// length.
+void limit_to_surplus(Inquiry& inquiry, const Parties& who, Charge& charge) {
+  constexpr double kSamplingMargin = 1.5;
+  if (!charge.first.is_for_whole_run || charge.first.stands_for_all) return;
+  const Surplus surplus = surplus_of(inquiry.evidence, charge.first.suspect, who);
+  const double others = 1 - ratio(surplus.ranks.size(), inquiry.analysis.run.ranks);
+  const double most_s = kSamplingMargin * (surplus.their_s - surplus.others_s) * others *
+                        inquiry.analysis.run.threads;
+  const double kept = std::clamp(ratio(most_s, sum_of(charge.lost_by_node)), 0.0, 1.0);
+  for (auto& [node, lost_s] : charge.lost_by_node) {
+    inquiry.untraced_s[node] += (1 - kept) * lost_s;
+    lost_s *= kept;
+  }
+}
+
 class Wording {
  public:
   Wording(const Inquiry& inquiry, WaitTracer& tracer, const Charge& charge)
@@ -161,7 +177,13 @@ class Wording {
         late += fmt::format("{}rank {} for {:.0f}%", late.empty() ? "" : ", ", rank, 100 * share);
     }
     finding.evidence.push_back(fmt::format("Of the waiting there, the late one was {}.", late));
-    for (const auto& [node, lost_s] : largest_first(charge_.lost_by_node, 4)) {
+    std::map<Index, Index> node_of_region;
+    Tally lost_by_site;
+    for (const auto& [node, lost_s] : largest_first(charge_.lost_by_node)) {
+      lost_by_site[node_of_region.try_emplace(inquiry_.node(node).region, node).first->second] +=
+          lost_s;
+    }
+    for (const auto& [node, lost_s] : largest_first(lost_by_site, 4)) {
       if (lost_s < 0.02 * sum_of(charge_.lost_by_node)) continue;
       const bool is_chain = std::ranges::any_of(tracer_.roots(node), [&](const Root& root) {
         return root.suspect == root_.suspect && root.node != node;
@@ -262,7 +284,8 @@ void find_late_ranks(Inquiry& inquiry, const WaitSplit& split, Diagnosis& diagno
       if (part_s > charge.first_lost_s) charge = {root, part_s, std::move(charge.lost_by_node)};
     }
   }
-  for (const auto& [suspect, charge] : charges) {
+  for (auto& [suspect, charge] : charges) {
+    limit_to_surplus(inquiry, tracer.parties(charge.first.node), charge);
     if (inquiry.share(sum_of(charge.lost_by_node)) >= 0.002)
       inquiry.blame(Wording(inquiry, tracer, charge).finding());
   }

@@ -32,7 +32,7 @@ std::map<Index, Costs> costs_by_region(const Inquiry& inquiry) {
   for (Index index = 0; index < inquiry.evidence.nodes.size(); ++index) {
     const Node& node = inquiry.node(index);
     const NodeEvidence& its = inquiry.evidence.nodes[index];
-    if (node.parallel == kNone) continue;
+    if (node.parallel == kNone || inquiry.evidence.counts_as[index] != index) continue;
     Costs& costs = regions[node.parallel];
     if (node.kind == RegionKind::kOmpOverhead) costs.overhead_s += inquiry.lost_at(index);
     if (node.kind == RegionKind::kOmpBarrier) {

@@ -2,7 +2,24 @@
 
 #include <algorithm>
 
+#include "support/file.h"
+
 namespace waitscope::analysis {
+
+namespace {
+
+// The maths library, and the stubs and the clock that have names in brackets.
+bool is_routine(const Code& code, const Place& place) {
+  if (place.function == kNone) return true;
+  const Function& function = code.functions[place.function];
+  const std::string_view module =
+      function.module == kNone ? "" : base_name(code.modules[function.module].path);
+  return module.starts_with("libm.") || module.starts_with("libm-") ||
+         module.starts_with("libmvec") ||
+         (function.name.starts_with('(') && function.name.ends_with(')') && function.file == kNone);
+}
+
+}  // namespace
 
 Suspects::Suspects(const profile::Tables& shared, Catalog& catalog, const Code& code)
     : catalog_(catalog), code_(code), by_node_(catalog.nodes().size(), kNone) {
@@ -27,7 +44,7 @@ void Suspects::learn_roles() {
     const Index innermost_own = catalog_.user_place(frame).function;
     for (std::size_t i = 1; i < stack.size() && stack[i - 1].function != innermost_own; ++i) {
       const Index caller = stack[i - 1].function;
-      if (caller == stack[i].function || caller == kNone || stack[i].function == kNone) continue;
+      if (caller == stack[i].function || caller == kNone || is_routine(code_, stack[i])) continue;
       role(caller).has_callees = true;
       Role& callee = role(stack[i].function);
       callee.has_several_callers |= callee.caller != kNone && callee.caller != caller;
@@ -51,6 +68,7 @@ Suspects::Verdict Suspects::judge(Id frame, bool is_in_parallel_region) {
   std::vector<Place> stack = catalog_.stack(frame);
   const Index innermost_own = catalog_.user_place(frame).function;
   while (stack.size() > 1 && stack.back().function != innermost_own) stack.pop_back();
+  while (stack.size() > 1 && is_routine(code_, stack.back())) stack.pop_back();
   if (stack.empty() || std::ranges::count(stack, kNone, &Place::function) > 0) return {};
 
   const auto drives = [&](const Place& place) {

@@ -131,6 +131,9 @@ void find_costly_traffic(Inquiry& inquiry) {
     if (kind == RegionKind::kMpiPoll && is_quick) {
       polls[node] = lost_s;
     } else if (ratio(its.bytes, its.visits) >= kLargeMessage) {
+      // Large transfers vary, and the slow ones look like waits that have no cause.
+      if (inquiry.untraced_s[node] < 2 * lost_s)
+        lost_s += std::exchange(inquiry.untraced_s[node], 0);
       large_calls[node] = lost_s;
     } else if (call_s < kQuickCall || (its.visits >= 100 && !inquiry.cores_were_contended())) {
       small_calls[node] = lost_s;

@@ -137,8 +137,7 @@ void WaitTracer::trace_by_rank(Index node, std::vector<Root>& roots) {
         value_at(settled_elsewhere, suspect.whole) > 0.9)
       continue;
     if (call != kNone &&
-        (call == node || call == evidence.catalog.finalize_node() || holds_all_ranks(call) ||
-         inquiry_.node(call).region == inquiry_.node(node).region)) {
+        (call == node || call == evidence.catalog.finalize_node() || holds_all_ranks(call))) {
       continue;
     }
     const bool is_wait =

@@ -16,9 +16,9 @@ int main(int argc, char** argv) {
   const bool fixed = is_asked(argc, argv, "fixed");
   MPI_Comm first_pair;
   MPI_Comm_split(MPI_COMM_WORLD, rank / 2, 0, &first_pair);
-  for (int step = 0; step < kSteps / 2; ++step) {
-    flux(49);
-    if (fixed || rank == 0) chemistry(fixed ? 11 : 44);
+  for (int step = 0; step < kSteps / 3; ++step) {
+    flux(75);
+    if (fixed || rank == 0) chemistry(fixed ? 25 : 100);
     if (rank < 2) agree(first_pair);
     if (rank == 1 || rank == 2) pass_on(rank, 1);
     if (rank >= 2) pass_on(rank, 2);

@@ -8,14 +8,14 @@ static OWN_FRAME void chemistry(double milliseconds) { work(milliseconds); }
 int main(int argc, char** argv) {
   const int rank = start_mpi(&argc, &argv);
   const bool fixed = is_asked(argc, argv, "fixed");
-  for (int step = 0; step < kSteps / 2; ++step) {
+  for (int step = 0; step < kSteps / 3; ++step) {
 #pragma omp parallel
-    flux(49);
+    flux(75);
     if (fixed) {
 #pragma omp parallel
-      chemistry(11);
+      chemistry(25);
     } else if (rank == 0) {
-      chemistry(44);
+      chemistry(100);
     }
     agree(MPI_COMM_WORLD);
   }

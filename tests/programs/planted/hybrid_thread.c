@@ -9,11 +9,11 @@ static OWN_FRAME void collide(double milliseconds) { work(milliseconds); }
 int main(int argc, char** argv) {
   const int rank = start_mpi(&argc, &argv);
   const bool fixed = is_asked(argc, argv, "fixed");
-  for (int step = 0; step < kSteps / 2; ++step) {
+  for (int step = 0; step < kSteps / 3; ++step) {
 #pragma omp parallel
     {
-      flux(49);
-      if (fixed || (rank == 1 && omp_get_thread_num() == 1)) collide(fixed ? 11 : 44);
+      flux(75);
+      if (fixed || (rank == 1 && omp_get_thread_num() == 1)) collide(fixed ? 25 : 100);
     }
     agree(MPI_COMM_WORLD);
   }

@@ -6,7 +6,7 @@
 static pthread_mutex_t table = PTHREAD_MUTEX_INITIALIZER;
 
 static OWN_FRAME void update_table(bool fixed) {
-  if (fixed) work(1.4);
+  work(fixed ? 1.7 : 0.3);
   pthread_mutex_lock(&table);
   if (!fixed) work(1.4);
   pthread_mutex_unlock(&table);

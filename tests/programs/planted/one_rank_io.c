@@ -1,4 +1,4 @@
-// Rank 0 writes everyone's checkpoint.
+// Rank 0 writes everyone's checkpoint, at every step.
 #include <fcntl.h>
 #include <mpi.h>
 #include <unistd.h>
@@ -18,7 +18,7 @@ int main(int argc, char** argv) {
   const int file = open(rank == 0 ? "state-0" : "state-1", O_CREAT | O_WRONLY, 0600);
   for (int step = 0; step < kSteps; ++step) {
     flux(24.7);
-    if (fixed || rank == 0) checkpoint(file, fixed ? 100 : 200);
+    if (rank == 0 && (!fixed || step == 0)) checkpoint(file, fixed ? 40 : 400);
     agree(MPI_COMM_WORLD);
   }
   return MPI_Finalize();

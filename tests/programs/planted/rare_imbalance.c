@@ -1,4 +1,4 @@
-// One step in four is uneven, and on another rank each time.
+// One step in three is uneven, and on another rank each time.
 #include <mpi.h>
 
 #include "planted.h"
@@ -10,7 +10,7 @@ int main(int argc, char** argv) {
   const bool fixed = is_asked(argc, argv, "fixed");
   for (int step = 0; step < kSteps; ++step) {
     flux(24.7);
-    if (step % 4 == 0 && (fixed || step / 4 % 2 == rank)) remesh(fixed ? 30 : 60);
+    if (step % 3 == 0 && (fixed || step / 3 % 2 == rank)) remesh(fixed ? 30 : 60);
     agree(MPI_COMM_WORLD);
   }
   return MPI_Finalize();

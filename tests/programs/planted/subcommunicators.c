@@ -10,9 +10,9 @@ int main(int argc, char** argv) {
   const bool fixed = is_asked(argc, argv, "fixed");
   MPI_Comm pair;
   MPI_Comm_split(MPI_COMM_WORLD, rank / 2, 0, &pair);
-  for (int step = 0; step < kSteps / 2; ++step) {
-    flux(49);
-    if (fixed || rank == 3) radiation(fixed ? 11 : 44);
+  for (int step = 0; step < kSteps / 3; ++step) {
+    flux(75);
+    if (fixed || rank == 3) radiation(fixed ? 25 : 100);
     agree(pair);
     agree(MPI_COMM_WORLD);
   }

@@ -1,0 +1,144 @@
+#include <boost/test/unit_test.hpp>
+#include <sstream>
+
+#include "support/file.h"
+#include "tests/harness/json.h"
+#include "tests/harness/launch.h"
+
+namespace waitscope::test {
+namespace {
+
+// A line of planted/cases.txt.
+struct Case {
+  std::string program;
+  int ranks = 0;
+  int threads = 0;
+  int place = 0;
+  std::string kind;
+  std::string cause;
+  std::string fix;
+};
+
+std::vector<Case> read_cases() {
+  std::istringstream lines(read_file(project_file("tests/programs/planted/cases.txt")));
+  std::string titles;
+  std::getline(lines, titles);
+  std::vector<Case> cases;
+  for (Case one; lines >> one.program >> one.ranks >> one.threads >> one.place >> one.kind >>
+                 one.cause >> one.fix;) {
+    cases.push_back(one);
+  }
+  return cases;
+}
+
+std::string profile(const std::string& program, int ranks, int threads,
+                    const std::string& arguments = "") {
+  const std::string binary =
+      build({.source = "planted/" + program + ".c", .mpi = ranks > 0, .openmp = threads > 1});
+  return launch_or_throw({.command = binary + " " + arguments, .ranks = ranks, .threads = threads})
+      .directory;
+}
+
+bool matches(const Json& finding, const Case& planted) {
+  const Json function = finding["cause"]["function"];
+  return finding["kind"].text() == planted.kind &&
+         (function.is_null() ? "-" : function.text()) == planted.cause;
+}
+
+// A run that another process disturbs has waits that nobody planted, so it is repeated.
+void check_findings(const Case& planted, const std::string& arguments, auto are_right) {
+  std::string seen;
+  bool passed = false;
+  for (int attempt = 0; attempt < 3 && !passed; ++attempt) {
+    const Json findings = export_json(
+        profile(planted.program, planted.ranks, planted.threads, arguments))["findings"];
+    passed = are_right(findings.items());
+    seen = findings.dump();
+  }
+  BOOST_TEST(passed, planted.program << " " << arguments << ": " << seen);
+}
+
+Json printed_json(const std::string& arguments) {
+  return Json::parse(shell_or_throw("waitscope " + arguments + " --json").out);
+}
+
+BOOST_AUTO_TEST_CASE(each_planted_fault_is_named) {
+  const std::vector<Case> cases = read_cases();
+  BOOST_REQUIRE(cases.size() >= 15);
+  for (const Case& planted : cases) {
+    check_findings(planted, "", [&](const std::vector<Json>& findings) {
+      return std::ssize(findings) >= planted.place && matches(findings[planted.place - 1], planted);
+    });
+  }
+}
+
+BOOST_AUTO_TEST_CASE(healthy_twins_get_no_finding) {
+  for (const Case& twin :
+       {Case{"moving_imbalance", 2, 1}, Case{"halo", 2, 1}, Case{"late_sender", 2, 1},
+        Case{"serial", 0, 2}, Case{"loop_imbalance", 0, 2}}) {
+    check_findings(twin, "fixed",
+                   [](const std::vector<Json>& findings) { return findings.empty(); });
+  }
+}
+
+BOOST_AUTO_TEST_CASE(late_ranks_are_named_when_they_take_turns) {
+  const Json json = export_json(profile("moving_imbalance", 2, 1));
+  const Json site = json["wait_sites"][0];
+  BOOST_TEST(site["site"]["name"].text() == "MPI_Allreduce");
+  BOOST_TEST(site["late"].where("rank", 0).only()["share"].number() > 0.25);
+  BOOST_TEST(site["late"].where("rank", 1).only()["share"].number() > 0.25);
+  BOOST_TEST(json["time"]["mpi_wait_s"].number() > json["time"]["mpi_transfer_s"].number());
+}
+
+BOOST_AUTO_TEST_CASE(diff_matches_sites_across_moved_lines_and_is_a_gate) {
+  const std::string slow = profile("serial", 0, 2);
+  const std::string place = scratch_directory();
+  shell_or_throw("(echo; echo; cat " + quoted(project_file("tests/programs/planted/serial.c")) +
+                     ") > moved.c && clang-19 -O2 -g -fopenmp moved.c -o moved -I$(dirname " +
+                     quoted(project_file("tests/programs/planted/planted.h")) + ")",
+                 place);
+  const std::string fast =
+      launch_or_throw({.command = place + "/moved fixed", .threads = 2}).directory;
+
+  const Json diff = printed_json("diff " + slow + " " + fast);
+  BOOST_TEST(diff["wall_change"].number() < 0);
+  BOOST_TEST(diff["classes"][0]["key"].text() == "omp_serial_s");
+  BOOST_TEST(diff["findings"].where("kind", "omp-serial").only()["after_s"].number() == 0);
+  const Json regions = diff["regions"].where("name", "omp parallel").only();
+  BOOST_TEST(regions["before_visits"].integer() == 32);
+  BOOST_TEST(regions["after_visits"].integer() == 64);
+
+  BOOST_TEST(shell("waitscope diff --fail-above 1 " + slow + " " + fast).status == 0);
+  BOOST_TEST(shell("waitscope diff --fail-above 1 " + fast + " " + slow).status == 1);
+  shell_or_throw("waitscope diff --html diff.html " + slow + " " + fast, place);
+  BOOST_TEST(contains(read_file(place + "/diff.html"), "smooth"));
+}
+
+BOOST_AUTO_TEST_CASE(scaling_names_what_does_not_scale_and_refuses_unlike_runs) {
+  const std::string binary = build({.source = "planted/triangular_loop.c", .openmp = true});
+  const std::string one = launch_or_throw({.command = binary, .threads = 1}).directory;
+  const std::string two = profile("triangular_loop", 0, 2);
+  const Json strong = printed_json("scaling --strong " + two + " " + one);
+  BOOST_TEST(strong["runs"][1]["ideal"].number() == 2);
+  BOOST_TEST(strong["runs"][1]["speedup"].number() ==
+                 strong["runs"][0]["wall_s"].number() / strong["runs"][1]["wall_s"].number(),
+             boost::test_tools::tolerance(1e-3));
+  BOOST_TEST(strong["limiters"].sum("lost_s") > 0.2);
+  BOOST_TEST(strong["limiters"].where("name", "omp barrier").only()["lost_s"].number() > 0.05);
+  BOOST_TEST(printed_json("scaling " + one + " " + two)["mode"].text() == "strong");
+
+  const Outcome same_size = shell("waitscope scaling " + two + " " + two);
+  BOOST_TEST(same_size.status == 2);
+  BOOST_TEST(contains(same_size.err, "every run has 2 threads"));
+  const Outcome foreign =
+      shell("waitscope diff " + two + " " +
+            launch_or_throw(
+                {.command = build({.source = "planted/shared_core.c", .openmp = true}) + " fixed",
+                 .threads = 2})
+                .directory);
+  BOOST_TEST(foreign.status == 2);
+  BOOST_TEST(contains(foreign.err, "different programs"));
+}
+
+}  // namespace
+}  // namespace waitscope::test
