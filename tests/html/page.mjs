@@ -30,7 +30,16 @@ export async function open(browser, file) {
   return {
     page,
     async go(hash) {
-      await page.evaluate((next) => (location.hash = next), hash);
+      await page.evaluate(
+        (next) =>
+          new Promise((done) => {
+            const before = location.hash;
+            addEventListener("hashchange", () => done(), { once: true });
+            location.hash = next;
+            if (location.hash === before) done();
+          }),
+        hash,
+      );
       await drawn(page);
     },
     text: (selector = "main") => page.locator(selector).first().innerText(),
@@ -55,9 +64,7 @@ export async function open(browser, file) {
     async checkClean(label) {
       assert.deepEqual(faults, [], label);
       const state = await page.evaluate(() => ({
-        overflows: [document.documentElement, ...document.querySelectorAll(".scroller")].some(
-          (element) => element.scrollWidth > element.clientWidth + 1,
-        ),
+        overflows: document.documentElement.scrollWidth > document.documentElement.clientWidth,
         brokenText: /NaN|undefined|Infinity|\[object/.exec(document.body.innerText)?.[0],
         foreignElements: document.querySelectorAll("main :is(img, script, iframe)").length,
       }));

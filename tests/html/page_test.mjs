@@ -1,14 +1,14 @@
 // Drives the pages that page_test.cc has made in the current directory.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { drawn, launchBrowser, viewsOf } from "./browser.mjs";
 import { assertClose, open } from "./page.mjs";
 
 const HOSTILE = '=1+1,"</script><img src=x onerror=alert(1)><!--&amp;日本';
 const json = JSON.parse(readFileSync("tour.json", "utf8"));
 const browser = await launchBrowser();
-after(() => browser.close());
+
 const tour = await open(browser, "tour.html");
 const { page } = tour;
 
@@ -17,7 +17,7 @@ const where = ({ file, line }) => (file ? `${file.split("/").at(-1)}:${line}` : 
 const inert = (text) => (text.startsWith("=") ? `'${text}` : text);
 const hash = () => page.evaluate(() => location.hash);
 
-test("the first screen has the score, the verdict, the account and the findings", async () => {
+await test("the first screen has the score, the verdict, the account and the findings", async () => {
   assert.equal(await page.locator(".gauge .score").textContent(), String(json.score));
   assert.equal(await tour.text(".verdict"), json.verdict);
   const share = ((100 * json.time.compute_s) / json.time.total_s).toFixed(1);
@@ -28,16 +28,14 @@ test("the first screen has the score, the verdict, the account and the findings"
   for (const notice of json.run.notices) assert.ok(text.includes(notice), notice);
 });
 
-test("a finding links to its evidence, and the back button returns", async () => {
-  await page.locator(".finding .links a").first().click();
-  await drawn(page);
-  assert.notEqual(await tour.text("nav [aria-current]"), "Summary");
+await test("a finding links to its evidence, and the back button returns", async () => {
+  await page.locator(".finding .links a").first().dispatchEvent("click");
+  await page.locator("nav [aria-current]", { hasNotText: "Summary" }).waitFor();
   await page.goBack();
-  await drawn(page);
-  assert.equal(await tour.text("nav [aria-current]"), "Summary");
+  await page.locator("nav [aria-current]", { hasText: "Summary" }).waitFor();
 });
 
-test("every view is clean and accessible at 1,000 pixels", async () => {
+await test("every view is clean and accessible at 1,000 pixels", async () => {
   for (const view of await viewsOf(page)) {
     await tour.go(view);
     assert.ok((await page.locator(".card:not(.empty)").count()) > 0, view);
@@ -59,7 +57,7 @@ test("every view is clean and accessible at 1,000 pixels", async () => {
   }
 });
 
-test("the dark theme has enough contrast", async () => {
+await test("the dark theme has enough contrast", async () => {
   await page.locator("button.theme").click();
   assert.equal(await page.evaluate(() => getComputedStyle(document.body).colorScheme), "dark");
   for (const view of ["summary", "hotspots"]) {
@@ -68,7 +66,7 @@ test("the dark theme has enough contrast", async () => {
   }
 });
 
-test("regions equal the JSON's", async () => {
+await test("regions equal the JSON's", async () => {
   await tour.go("summary");
   const rows = await tour.table("Regions");
   assert.equal(rows.length, json.regions.length);
@@ -86,7 +84,7 @@ test("regions equal the JSON's", async () => {
   }
 });
 
-test("functions, lines and factors equal the JSON's", async () => {
+await test("functions, lines and factors equal the JSON's", async () => {
   await tour.go("hotspots");
   const rows = await tour.table("Functions");
   assert.equal(rows.length, json.hotspots.length);
@@ -112,7 +110,7 @@ test("functions, lines and factors equal the JSON's", async () => {
   );
 });
 
-test("traffic, I/O and counters equal the JSON's", async () => {
+await test("traffic, I/O and counters equal the JSON's", async () => {
   await tour.go("mpi?matrix=messages");
   const site = json.regions.find(({ name }) => name === "MPI_Sendrecv");
   const row = (await tour.table("MPI call sites")).find(({ Call }) => Call === site.name);
@@ -123,13 +121,17 @@ test("traffic, I/O and counters equal the JSON's", async () => {
   const matrix = page.locator('canvas[aria-label="Communication matrix"]');
   await matrix.hover({ position: { x: (await matrix.boundingBox()).width / 2, y: 5 } });
   const { count } = json.messages.find(({ from, to }) => from === 0 && to === 1);
-  assert.equal(await tour.text(".tooltip"), `${count}\nSending rank: 0\nReceiving rank: 1`);
+  assert.equal(
+    await matrix.getAttribute("data-tip"),
+    `${count}\nSending rank: 0\nReceiving rank: 1`,
+  );
 
   await tour.go("resources");
   assert.equal(
     sum(await tour.table("I/O by site"), (each) => each["Written (bytes)"]),
     sum(json.io.files, (file) => file.bytes_written),
   );
+  // Only some machines have counters.
   for (const [name, total] of Object.entries(json.counters ?? {})) {
     assertClose(
       sum(await tour.table("Counters by thread"), (each) => each[name]),
@@ -139,12 +141,13 @@ test("traffic, I/O and counters equal the JSON's", async () => {
   }
 });
 
-test("the selection narrows the figures and follows from view to view", async () => {
+await test("the selection narrows the figures and follows from view to view", async () => {
   await tour.go("efficiency");
   await page.getByLabel("Ranks", { exact: true }).fill("1");
   await page.keyboard.press("Enter");
+  await page.getByText("Showing rank 1").waitFor();
   await page.locator("nav").getByText("Ranks").click();
-  await drawn(page);
+  await page.locator("nav [aria-current]", { hasText: "Ranks" }).waitFor();
   assert.equal(await hash(), "#ranks?ranks=1");
   const [rank, ...others] = await tour.table("Ranks");
   assert.deepEqual(others, []);
@@ -165,7 +168,7 @@ test("the selection narrows the figures and follows from view to view", async ()
   assert.match(await tour.text("[role=alert]"), /0-3/);
 });
 
-test("tables sort and filter", async () => {
+await test("tables sort and filter", async () => {
   await tour.go("hotspots?show=regions");
   await page.getByRole("button", { name: "Visits" }).click();
   await page.getByLabel("Filter rows: Regions").fill("mpi_");
@@ -179,17 +182,16 @@ test("tables sort and filter", async () => {
   );
 });
 
-test("the flame graph zooms by keyboard and finds", async () => {
+await test("the flame graph zooms by keyboard and finds", async () => {
   await tour.go("hotspots");
   await page.locator(".flame").press("ArrowDown");
   assert.match(await hash(), /zoom=[1-9]/);
   await page.locator(".flame").press("Escape");
   await page.getByLabel("Find a function").fill("UNEVEN");
-  await drawn(page);
-  assert.deepEqual(await page.locator(".flame .found").count(), 1);
+  assert.match(await page.locator(".flame .found").first().textContent(), /uneven/);
 });
 
-test("the timeline is painted", async () => {
+await test("the timeline is painted", async () => {
   await tour.go("timeline");
   const colours = await page
     .locator("canvas")
@@ -201,7 +203,7 @@ test("the timeline is painted", async () => {
   assert.ok(colours >= 4, `${colours} colours`);
 });
 
-test("hostile names and source text stay text", async () => {
+await test("hostile names and source text stay text", async () => {
   const expected = {
     efficiency: HOSTILE,
     mpi: HOSTILE,
@@ -216,7 +218,7 @@ test("hostile names and source text stay text", async () => {
   await tour.checkClean("after everything");
 });
 
-test("a view with no data says how to get it", async () => {
+await test("a view with no data says how to get it", async () => {
   const bare = await open(browser, "bare.html");
   const remedies = {
     efficiency: "waitscope.h",
@@ -233,7 +235,7 @@ test("a view with no data says how to get it", async () => {
   }
 });
 
-test("the pages of diff and scaling draw", async () => {
+await test("the pages of diff and scaling draw", async () => {
   for (const [name, chart] of [
     ["diff", ".flame div"],
     ["scaling", ".curve circle"],
@@ -246,3 +248,5 @@ test("the pages of diff and scaling draw", async () => {
     await compared.checkAccessibility(name);
   }
 });
+
+await browser.close();

@@ -52,7 +52,6 @@ int main(int argc, char** argv) {
     exchange(ring, rank, ranks);
   }
 
-  // A line that is neither hot nor near one stays out of the page.
   static char long_name[kLongName + 1];
   memset(long_name, 'W', kLongName);
   char* block = calloc(1, 1 << 22);

@@ -42,43 +42,49 @@ export function Columns(props: BarsProps & { axis: string }) {
 
   return (
     <div ref={ref} class="chart">
-      <svg
-        viewBox={`0 0 ${width} ${HEIGHT}`}
-        role="img"
-        aria-label={name}
-        class={bars[0]?.href && "clickable"}
-        onMouseMove={(event) => {
-          const bar = barAt(event);
-          event.currentTarget.dataset.tip = bar ? describe(bar, props) : "";
-        }}
-        onClick={(event) => {
-          const href = barAt(event)?.href;
-          if (href) location.hash = href;
-        }}
-      >
-        <Grid
-          scale={y}
-          ticks={y.ticks(4).filter((tick) => format !== count || Number.isInteger(tick))}
-          format={format === count ? compact : format}
-          width={width}
-        />
-        {series.map(({ colour }, part) => (
-          <path d={outline(part)} fill={colour} />
-        ))}
-        {bars.map((bar, index) => (
-          <>
-            {bar.flagged && (
-              <path class="flag" d={`M${middle(index)} ${y(sum(bar.parts)) - 2}l-4 -7h8z`} />
-            )}
-            {index % tickGap === 0 && (
-              <text x={middle(index)} y={y(0) + 16} text-anchor="middle">
-                {bar.tick ?? bar.label}
-              </text>
-            )}
-          </>
-        ))}
-        <AxisTitle title={axis} width={width} height={HEIGHT} />
-      </svg>
+      {width > 0 && (
+        <svg
+          viewBox={`0 0 ${width} ${HEIGHT}`}
+          role="img"
+          aria-label={name}
+          class={bars[0]?.href && "clickable"}
+          onMouseMove={(event) => {
+            const bar = barAt(event);
+            event.currentTarget.dataset.tip = bar ? describe(bar, props) : "";
+          }}
+          onClick={(event) => {
+            const href = barAt(event)?.href?.();
+            if (href) location.hash = href;
+          }}
+        >
+          <Grid
+            scale={y}
+            ticks={y.ticks(4).filter((tick) => format !== count || Number.isInteger(tick))}
+            format={format === count ? compact : format}
+            width={width}
+          />
+          {series.map(({ colour }, part) => (
+            <path d={outline(part)} fill={colour} />
+          ))}
+          <path
+            class="flag"
+            d={bars
+              .map((bar, index) =>
+                bar.flagged ? `M${middle(index)} ${y(sum(bar.parts)) - 2}l-4 -7h8z` : "",
+              )
+              .join("")}
+          />
+          {bars.map(
+            (bar, index) =>
+              index % tickGap === 0 && (
+                <text x={middle(index)} y={y(0) + 16} text-anchor="middle">
+                  {bar.tick ?? bar.label}
+                </text>
+              ),
+          )}
+          <AxisTitle title={axis} width={width} height={HEIGHT} />
+        </svg>
+      )}
       {series.length > 1 && <Legend items={usedSeries(props)} />}
     </div>
   );

@@ -13,7 +13,8 @@ export interface Bar {
   tick?: string;
   /** One for each series. */
   parts: number[];
-  href?: string;
+  /** A function, as making hundreds of addresses would be slow. */
+  href?: () => string;
   /** Gets a mark that draws the eye. */
   flagged?: boolean;
 }

@@ -18,7 +18,7 @@ export function StackedBars(props: BarsProps & { axis: string }) {
         {bars.map((bar) => (
           <div role="listitem" data-tip={describe(bar, props)}>
             <span class="label">
-              {bar.href ? <a href={bar.href}>{bar.label}</a> : bar.label}
+              {bar.href ? <a href={bar.href()}>{bar.label}</a> : bar.label}
               {bar.flagged && <span class="tag">outlier</span>}
             </span>
             <span class="stack">

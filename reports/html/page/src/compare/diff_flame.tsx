@@ -14,7 +14,7 @@ interface DiffFrame extends Frame<DiffFrame> {
 
 export const SLOWER = "var(--mpi-wait)";
 export const FASTER = "var(--compute)";
-const SIDES = { before: "Widths before", after: "Widths after" };
+const SIDES = { mean: "Mean width", before: "Before", after: "After" };
 
 function buildFrames(paths: Diff["paths"], side: keyof typeof SIDES): DiffFrame[] {
   const frames: DiffFrame[] = [];
@@ -32,7 +32,7 @@ function buildFrames(paths: Diff["paths"], side: keyof typeof SIDES): DiffFrame[
     for (const frame of ancestry(leaf)) {
       frame.before += path.before_s;
       frame.after += path.after_s;
-      frame.total = frame[side];
+      frame.total = side === "mean" ? (frame.before + frame.after) / 2 : frame[side];
     }
   }
   for (const frame of frames) frame.children.sort((a, b) => b.total - a.total);
@@ -51,7 +51,7 @@ export function DiffFlame({ paths }: { paths: Diff["paths"] }) {
   return (
     <Card
       title="Differential flame graph"
-      note="Stronger colour means a larger change, callees included. A path that only one run has shows at that run's widths."
+      note="Stronger colour means a larger change, callees included."
       tools={
         <>
           <FlameSearch />

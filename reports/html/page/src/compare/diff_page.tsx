@@ -3,7 +3,7 @@ import { colourOf } from "../model/classes";
 import { useAddress } from "../ui/address";
 import { figure, placeColumn, text, visits } from "../ui/columns";
 import type { Column } from "../ui/columns";
-import { count, percent, ratio, seconds, signed } from "../ui/format";
+import { count, factor, percent, ratio, seconds, signed } from "../ui/format";
 import type { Figure, Format } from "../ui/format";
 import { Card, Empty, Notices, Stat } from "../ui/layout";
 import { Shell } from "../ui/shell";
@@ -30,7 +30,10 @@ function Changes<Row extends Change>(props: {
           figure("Before", seconds, (row) => row.before_s),
           figure("After", seconds, (row) => row.after_s),
           figure("Relative", percent, (row) => ratio(change(row), row.before_s), {
-            show: (row) => signed(percent)(ratio(change(row), row.before_s)),
+            show: (row) =>
+              row.after_s > 3 * row.before_s
+                ? factor(ratio(row.after_s, row.before_s))
+                : signed(percent)(ratio(change(row), row.before_s)),
           }),
           figure("Change", seconds, change, {
             show: (row) => signed(seconds)(change(row)),

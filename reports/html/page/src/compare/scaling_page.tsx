@@ -85,7 +85,7 @@ export function ScalingPage({ scaling, words }: { scaling: Scaling; words: Vocab
       </div>
       <Card
         title="What stops scaling"
-        note="Mean time on a thread in each run, and the wall time that the largest run loses against ideal scaling."
+        note="Mean time on a thread in each run (ranks × threads), and the wall time that the largest run loses against ideal scaling."
       >
         <Table<Scaling["limiters"][number]>
           name="What stops scaling"

@@ -66,6 +66,12 @@ function buildTree(selection: Selection, grouping: Grouping, onlyCompute: boolea
   }
 
   const all = [...calls.values()];
+  const [root] = all;
+  if (root) {
+    const unplaced = { id: callOfPath.length, key: "unplaced", name: "[not placed by a sample]" };
+    all.push({ ...root, ...unplaced, parent: root, children: [], visits: 0 });
+    root.classes = noTime();
+  }
   for (const call of [...all].reverse()) {
     call.self = sum(call.classes);
     call.total += call.self;

@@ -37,7 +37,9 @@ export function pathFigures(selection: Selection): (Figures & { path: Path })[] 
     const cells = cellsOf(lane);
     for (let at = 0; at < cells.length; at += STRIDE) {
       const first = (cells[at] ?? 0) * STRIDE;
-      for (let part = 1; part < STRIDE; part++) addTo(sums, first + part, cells[at + part] ?? 0);
+      for (let part = 1; part < STRIDE; part++) {
+        sums[first + part] = (sums[first + part] ?? 0) + (cells[at + part] ?? 0);
+      }
     }
   }
   return paths.map((path) => {
@@ -70,4 +72,33 @@ export function accounted({ path, self, wait }: Figures & { path: Path }): numbe
 export function addSelf(classes: number[], path: Path, self: number, wait: number): void {
   addTo(classes, path.timeClass, Math.max(0, self - wait));
   addTo(classes, waitingClass(path.timeClass), wait);
+}
+
+/**
+ * Each site's time with nested regions, on the threads that were in it: a worker's paths lie under
+ * regions that only the primary thread entered. Recursion counts once.
+ */
+export function siteTimes(selection: Selection): Float64Array {
+  const { paths, sites } = selection.report;
+  const times = new Float64Array(sites.length);
+  const lastLaneIn = new Int32Array(paths.length).fill(-1);
+  const lastCellOf = new Int32Array(sites.length).fill(-1);
+  let cell = 0;
+  selection.lanes.forEach((lane, laneIndex) => {
+    const cells = cellsOf(lane);
+    for (let at = 0; at < cells.length; at += STRIDE, cell++) {
+      const path = paths[cells[at] ?? 0];
+      if (!path) continue;
+      lastLaneIn[path.id] = laneIndex;
+      if (!selection.includes(path)) continue;
+      for (let above: Path | undefined = path; above; above = above.outerSitePath) {
+        const id = above.site?.id;
+        if (id === undefined || lastLaneIn[above.id] !== laneIndex || lastCellOf[id] === cell)
+          continue;
+        lastCellOf[id] = cell;
+        times[id] = (times[id] ?? 0) + (cells[at + 1] ?? 0);
+      }
+    }
+  });
+  return times;
 }

@@ -23,12 +23,14 @@ export function noTime(): number[] {
   return new Array<number>(CLASS_COUNT).fill(0);
 }
 
-export function addTo(sums: number[] | Float64Array, index: number, amount: number): void {
+export function addTo(sums: number[], index: number, amount: number): void {
   sums[index] = (sums[index] ?? 0) + amount;
 }
 
 export function addAll(sums: number[], amounts: readonly number[]): number[] {
-  for (let index = 0; index < amounts.length; index++) addTo(sums, index, amounts[index] ?? 0);
+  for (let index = 0; index < amounts.length; index++) {
+    sums[index] = (sums[index] ?? 0) + (amounts[index] ?? 0);
+  }
   return sums;
 }
 

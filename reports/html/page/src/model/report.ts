@@ -39,6 +39,8 @@ export interface Path {
   site: Site | undefined;
   /** The innermost site at or above it, whose self time this path's is part of. */
   owner: Site | undefined;
+  /** The nearest path above it that has a site. */
+  outerSitePath: Path | undefined;
   /** The user regions that it lies in. */
   userRegions: number[];
 }
@@ -71,8 +73,8 @@ export interface Report {
 
 const OWN_NAMES = new Map([
   [PathKind.Root, "all threads"],
-  [PathKind.OffProcessor, "(off the processor)"],
-  [PathKind.Pool, "(small paths)"],
+  [PathKind.OffProcessor, "[off the processor]"],
+  [PathKind.Pool, "[small paths]"],
 ]);
 
 function resolvePaths(detail: Detail, sites: Site[]): Path[] {
@@ -89,11 +91,12 @@ function resolvePaths(detail: Detail, sites: Site[]): Path[] {
       id: paths.length,
       parent,
       kind,
-      name: OWN_NAMES.get(kind) ?? (kind === PathKind.Region ? site : func)?.name ?? "(unknown)",
+      name: OWN_NAMES.get(kind) ?? (kind === PathKind.Region ? site : func)?.name ?? "[unknown]",
       timeClass,
       func,
       site,
       owner: site ?? (kind === PathKind.Pool ? undefined : parent?.owner),
+      outerSitePath: parent?.site ? parent : parent?.outerSitePath,
       userRegions: userRegion < 0 || outer.includes(userRegion) ? outer : [...outer, userRegion],
     });
   }

@@ -17,6 +17,7 @@ interface Props<Row> {
 }
 
 const MORE_ROWS = 100;
+const MOST_ROOMY_COLUMNS = 9;
 const collator = new Intl.Collator("en", { numeric: true });
 
 function compare(a: Value, b: Value): number {
@@ -84,7 +85,10 @@ export function Table<Row>({ name, rows, marked, firstRows = 15, ...props }: Pro
   return (
     <div class="table">
       <div class="scroller">
-        <table aria-label={name}>
+        <table
+          aria-label={name}
+          class={columns.length > MOST_ROOMY_COLUMNS ? "crowded" : undefined}
+        >
           <thead>
             <tr>{columns.map(heading)}</tr>
           </thead>

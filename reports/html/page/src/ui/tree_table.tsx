@@ -23,7 +23,7 @@ interface Props<Node> {
   total: number;
 }
 
-const FIRST_ROWS = 40;
+const FIRST_ROWS = 30;
 const MORE_ROWS = 200;
 const INDENT = 12;
 const DEEPEST_INDENT = 36;

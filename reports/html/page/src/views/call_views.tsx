@@ -3,6 +3,7 @@ import { isFound } from "../charts/flame_graph";
 import { mainClass, outermost, tally, toCallers } from "../model/call_tree";
 import type { Call, Share } from "../model/call_tree";
 import { NEUTRAL } from "../model/classes";
+import { PathKind } from "../model/detail";
 import { isRunning } from "../model/function_sums";
 import type { Report } from "../model/report";
 import { link, setting } from "../ui/address";
@@ -142,7 +143,9 @@ function Neighbours({ title, shares, total }: { title: string; shares: Share[]; 
 }
 
 export function CallersAndCallees({ report, selection, calls }: CallsProps) {
-  const hottest = () => tally(calls.filter((call) => call.parent).map(own))[0]?.call.name;
+  const hottest = () =>
+    tally(calls.filter((call) => call.path.func && call.path.kind !== PathKind.Runtime).map(own))[0]
+      ?.call.name;
   const name = setting("focus") || hottest();
   const matches = calls.filter((call) => call.name === name);
   const path = matches[0]?.path;

@@ -3,14 +3,14 @@ import { PowerHistogram } from "../charts/histogram";
 import { TimeClass } from "../model/classes";
 import type { Selection } from "../model/selection";
 import { Unpacker } from "../model/unpack";
-import { go, setting } from "../ui/address";
-import { bytes, count, place } from "../ui/format";
+import { setting } from "../ui/address";
+import { bytes, count } from "../ui/format";
 import { Card, Choice, Empty, chosen } from "../ui/layout";
+import { Menu } from "../ui/menu";
 import type { ViewProps } from "./shared";
-import { classColour } from "./site_table";
+import { classColour, siteLabel } from "./site_table";
 
 const MEASURES = { bytes: "Bytes", messages: "Messages" };
-const MOST_CHOICES = 200;
 
 function trafficOf({ report, groups }: Selection) {
   const selected = new Set(groups.map((group) => group.id));
@@ -40,7 +40,7 @@ export function Matrix({ report, selection }: ViewProps) {
   return (
     <Card
       title="Communication matrix"
-      note={`Point-to-point, from or to the selected ranks${report.isGrouped ? ", summed by group" : ""}.`}
+      note={`Point-to-point traffic${report.isGrouped ? ", summed by group" : ""}.`}
       tools={<Choice name="matrix" label="Measure" options={MEASURES} />}
     >
       <HeatMap
@@ -70,19 +70,20 @@ export function MessageSizes({ report }: ViewProps) {
   const site = sites.find(({ id }) => String(id) === setting("sizes"));
   const buckets = (site ? [site] : sites).flatMap((each) => each.whole?.message_sizes ?? []);
   return (
-    <Card title="Message sizes" note="Messages and other operations by their size." wholeJob>
-      <select
-        aria-label="Call site"
-        value={site?.id ?? ""}
-        onChange={(event) => go({ sizes: event.currentTarget.value })}
-      >
-        <option value="">All calls</option>
-        {sites.slice(0, MOST_CHOICES).map((each) => (
-          <option value={each.id}>
-            {each.name} ({place(each.file, each.line) || each.function.slice(0, 60)})
-          </option>
-        ))}
-      </select>
+    <Card title="Message sizes" note="A message counts when sent and when received." wholeJob>
+      <Menu
+        name="sizes"
+        label="Call site"
+        current={String(site?.id ?? "")}
+        options={[
+          { key: "", label: "All calls", section: "Together" },
+          ...sites.map((each) => ({
+            key: String(each.id),
+            label: siteLabel(each),
+            section: "One site",
+          })),
+        ]}
+      />
       <PowerHistogram
         name="Message sizes"
         axis="At least this size"

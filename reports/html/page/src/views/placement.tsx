@@ -18,13 +18,15 @@ export function Placement({ report, selection }: ViewProps) {
     return (
       <Empty title="No placement">This profile does not say which cores the threads had.</Empty>
     );
-  const threads = placement.threads.filter(({ rank, thread }) =>
-    selection.lanes.some(
-      (lane) =>
-        lane.thread <= thread &&
-        thread <= lane.last_thread &&
-        overlaps(lane.group.runs, [rank, rank]),
-    ),
+  const threads = placement.threads.filter(
+    ({ rank, thread }) =>
+      selection.hasAllLanes ||
+      selection.lanes.some(
+        (lane) =>
+          lane.thread <= thread &&
+          thread <= lane.last_thread &&
+          overlaps(lane.group.runs, [rank, rank]),
+      ),
   );
   const isCut = (placement.threads.at(-1)?.rank ?? 0) < (report.groups.at(-1)?.runs[0]?.[0] ?? 0);
   return (

@@ -22,9 +22,9 @@ export function RankCalls({ report, selection }: ViewProps) {
         axis="Call"
         series={report.classes}
         bars={largest.map(({ call, classes }) => ({
-          label: call.parent ? call.name : "(not placed by a sample)",
+          label: call.name,
           parts: classes,
-          href: functionLink(call.name),
+          href: () => functionLink(call.name),
         }))}
         format={seconds}
       />

@@ -24,7 +24,7 @@ export function groupBar(each: Group, parts: number[]): Bar {
     label: each.label,
     tick: String(each.runs[0]?.[0]),
     parts: parts.map((part) => part / each.size),
-    href: groupLink(each),
+    href: () => groupLink(each),
     flagged: each.is_outlier,
   };
 }
@@ -35,7 +35,8 @@ export function laneBar(lane: Lane, parts: number[]): Bar {
     ...bar,
     label: laneLabel(lane),
     tick: `${bar.tick}.${lane.thread}`,
-    href: link({ ranks: runsText(lane.group.runs.slice(0, 1)), threads: lane.thread }, "ranks"),
+    href: () =>
+      link({ ranks: runsText(lane.group.runs.slice(0, 1)), threads: lane.thread }, "ranks"),
   };
 }
 

@@ -80,7 +80,7 @@ export function ReportPage({ report }: { report: Report }) {
       {report.detail.pooled_up_to_s > 0 && (
         <p class="muted footnote">
           To keep this page small, call paths of up to {seconds(report.detail.pooled_up_to_s)} each
-          are pooled as “(small paths)”, and are missing from the figures of functions and regions.{" "}
+          are pooled as “[small paths]”, and are missing from the figures of functions and regions.{" "}
           <code>waitscope export</code> has them all.
         </p>
       )}

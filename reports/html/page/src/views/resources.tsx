@@ -44,7 +44,7 @@ function InputOutput({ report, selection }: ViewProps) {
             visits((row) => row.visits, "Calls"),
             figure("Read", bytes, (row) => row.received),
             figure("Written", bytes, (row) => row.sent),
-            figure("Rate", byteRate, (row) => ratio(row.sent + row.received, row.self)),
+            figure("Rate", byteRate, (row) => ratio(row.sent + row.received || null, row.self)),
             figure("Time", seconds, (row) => row.self, { bar }),
           ]}
         />

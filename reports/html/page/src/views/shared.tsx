@@ -73,7 +73,8 @@ export function SamplingHint({ report }: { report: Report }) {
   return (
     <Empty title="No samples">
       Functions and their lines come from sampling. Leave <code>WAITSCOPE_SAMPLING</code> at its
-      default, and profile a run that computes for a second or more.
+      default, and profile a run that computes for a second or more. If something else prevented it,
+      a notice in the summary says what.
     </Empty>
   );
 }

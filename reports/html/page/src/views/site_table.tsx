@@ -6,13 +6,18 @@ import type { SiteSum } from "../model/site_sums";
 import { link, setting } from "../ui/address";
 import { figure, text, visits } from "../ui/columns";
 import type { Column } from "../ui/columns";
-import { seconds } from "../ui/format";
+import { place, seconds } from "../ui/format";
 import { Table } from "../ui/table";
 import { sourceColumn } from "./shared";
 import type { ViewProps } from "./shared";
 
 export function acrossRanks(site: { id: number }): string {
   return link({ of: `site ${site.id}`, card: "Across the ranks" }, "ranks");
+}
+
+export function siteLabel(site: Site): string {
+  const where = place(site.file, site.line) || site.function;
+  return where ? `${site.name} (${where})` : site.name;
 }
 
 export function isAskedSite(site: { id: number }): boolean {

@@ -7,12 +7,13 @@ import { NEUTRAL, TimeClass } from "../model/classes";
 import { functionSums, isRunning } from "../model/function_sums";
 import type { Lane, Path } from "../model/report";
 import { liesUnder, siteSums } from "../model/site_sums";
-import { go, setting } from "../ui/address";
-import { count, factor, place, ratio, seconds } from "../ui/format";
+import { setting } from "../ui/address";
+import { count, factor, ratio, seconds } from "../ui/format";
 import { Card, Stat } from "../ui/layout";
+import { Menu } from "../ui/menu";
 import { GROUPED_NOTE, groupBar, laneBar } from "./rank_charts";
 import type { ViewProps } from "./shared";
-import { classColour } from "./site_table";
+import { classColour, siteLabel } from "./site_table";
 
 /** Something whose time differs from rank to rank. */
 interface Subject extends Series {
@@ -21,7 +22,6 @@ interface Subject extends Series {
   times: () => { lane: Lane; self: number }[];
 }
 
-const MOST_CHOICES = 200;
 const FEWEST_FOR_HISTOGRAM = 8;
 
 function subjectsOf({ report, selection }: ViewProps): Subject[] {
@@ -47,36 +47,13 @@ function subjectsOf({ report, selection }: ViewProps): Subject[] {
   }));
   const sites = sort(selection.get(siteSums), (row) => -row.time).map((site) => ({
     key: `site ${site.id}`,
-    label: `${site.name} (${place(site.file, site.line) || site.function})`,
+    label: siteLabel(site),
     colour: NEUTRAL,
-    section: "Regions, with nested ones",
+    section: "Regions, with nested ones and their teams",
     times: byPath((path) => liesUnder(path, (at) => at.site?.id === site.id), sum),
   }));
   const total = selection.account();
   return [...classes.filter((_, index) => !index || total[index]), ...functions, ...sites];
-}
-
-function Chooser({ subjects, current }: { subjects: Subject[]; current: Subject }) {
-  const sections = rollup(
-    subjects,
-    (all) => all.filter((each, at) => at < MOST_CHOICES || each === current),
-    (each) => each.section,
-  );
-  return (
-    <select
-      aria-label="What to compare"
-      value={current.key}
-      onChange={(event) => go({ of: event.currentTarget.value })}
-    >
-      {[...sections].map(([section, choices]) => (
-        <optgroup label={section}>
-          {choices.map(({ key, label }) => (
-            <option value={key}>{label.slice(0, 80)}</option>
-          ))}
-        </optgroup>
-      ))}
-    </select>
-  );
 }
 
 interface Member {
@@ -146,7 +123,7 @@ export function Spread(props: ViewProps) {
           ? GROUPED_NOTE
           : "Choose any class of time, function or region."
       }
-      tools={<Chooser subjects={subjects} current={subject} />}
+      tools={<Menu name="of" label="What to compare" options={subjects} current={subject.key} />}
     >
       <dl class="stats">
         <Stat

@@ -1,7 +1,7 @@
 import { AccountBar } from "../charts/account_bar";
 import { Gauge } from "../charts/gauge";
 import { link } from "../ui/address";
-import { seconds } from "../ui/format";
+import { counted, seconds } from "../ui/format";
 import { Card, Notices } from "../ui/layout";
 import { Findings } from "./findings";
 import { FunctionTable } from "./function_table";
@@ -36,7 +36,17 @@ export function SummaryView(props: ViewProps) {
         </a>
         <div>
           <p class="verdict">{job.verdict}</p>
-          <p class="muted">Where the {seconds(job.time.total_s)} of all threads went</p>
+          <p class="muted caption">
+            Where the {seconds(job.time.total_s)} of all threads went
+            {job.run.complete && job.run.notices.length > 0 && (
+              <button
+                class="plain"
+                onClick={() => document.querySelector(".notices")?.scrollIntoView()}
+              >
+                {counted(job.run.notices.length, "notice")} below
+              </button>
+            )}
+          </p>
           <AccountBar classes={classes} times={words.classes.map(({ key }) => job.time[key])} />
         </div>
       </section>
