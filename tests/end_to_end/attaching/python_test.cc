@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include <boost/test/unit_test.hpp>
-#include <sstream>
 
+#include "support/words.h"
 #include "tests/harness/json.h"
 #include "tests/harness/launch.h"
 
@@ -21,10 +21,8 @@ Run run_python(const std::string& script, const std::string& arguments = "") {
 // and the total.
 double logged(const Run& run, const std::string& label, int column) {
   BOOST_TEST_REQUIRE(contains(run.out, label), run.out);
-  std::istringstream line(run.out.substr(run.out.find(label) + label.size()));
-  double value = 0;
-  for (int i = 0; i <= column; ++i) line >> value;
-  return value;
+  const std::string line = run.out.substr(run.out.find(label) + label.size(), 80);
+  return std::stod(split(line, " ").at(column));
 }
 
 double visits_from(const Json& calls, const std::string& part_of_function) {
