@@ -21,18 +21,18 @@ std::int64_t index_or_minus_one(Index index) {
 }
 
 void write_paths(JsonWriter& json, const Analysis& analysis, const ShownPaths& shown) {
-  constexpr int kPoolKind = -1;
-  json.field("pooled_up_to_s", shown.pooled_up_to_s);
-  json.key("paths").array([&] {
-    for (const ShownPaths::Path& entry : shown.paths) {
-      const analysis::Path& path = analysis.paths[entry.original];
-      const auto own = [&](Index index) { return entry.is_pool ? -1 : index_or_minus_one(index); };
-      json.values(std::array<std::int64_t, 6>{
-          index_or_minus_one(entry.parent), entry.is_pool ? kPoolKind : static_cast<int>(path.kind),
-          static_cast<int>(path.time_class), own(path.function), own(path.region),
-          own(path.user_region)});
+  PackedNumbers packed;
+  for (const ShownPaths::Path& entry : shown.paths) {
+    const analysis::Path& path = analysis.paths[entry.original];
+    packed.add(index_or_minus_one(entry.parent) + 1);
+    packed.add(static_cast<std::uint64_t>(path.time_class));
+    for (const Index index :
+         {static_cast<Index>(path.kind), path.function, path.region, path.user_region}) {
+      packed.add(entry.is_pool ? 0 : index_or_minus_one(index) + 1);
     }
-  });
+  }
+  json.field("paths", packed.text());
+  json.field("pooled_up_to_s", shown.pooled_up_to_s);
 }
 
 void write_code(JsonWriter& json, const Analysis& analysis, const ShownPaths& shown) {

@@ -27,7 +27,8 @@ interface Box<Node> {
 
 const ROW_HEIGHT = 22;
 const NARROWEST = 0.002;
-const NARROWEST_LABELLED = 0.02;
+const NARROWEST_LABELLED = 0.025;
+const ROWS_PAST_LABELS = 3;
 
 export function zoomed<Node extends Frame<Node>>(frames: Node[]): Node | undefined {
   const id = setting("zoom");
@@ -83,7 +84,10 @@ export function FlameSearch() {
 export function FlameGraph<Node extends Frame<Node>>({ frames, colour, describe }: Props<Node>) {
   const focus = zoomed(frames);
   if (!focus?.total) return <p class="muted">Nothing in this selection.</p>;
-  const boxes = layOut(focus);
+  const all = layOut(focus);
+  // One thin, deep stack must not push the rest of the view off the screen.
+  const deepestLabel = max(all, (box) => (box.width >= NARROWEST_LABELLED ? box.depth : 0)) ?? 0;
+  const boxes = all.filter((box) => box.depth <= deepestLabel + ROWS_PAST_LABELS);
   const focusDepth = ancestry(focus).length - 1;
   const search = setting("find");
   return (

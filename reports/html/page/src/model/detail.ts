@@ -69,14 +69,8 @@ export interface Detail {
   files: string[];
   modules: string[];
   sites: [type: string, kind: number, name: string, holder: string, file: number, line: number][];
-  paths: [
-    parent: number,
-    kind: PathKind,
-    timeClass: number,
-    fn: number,
-    site: number,
-    user: number,
-  ][];
+  /** Parent + 1, class of time, and then each + 1: kind, function, site, user region. */
+  paths: string;
   pooled_up_to_s: number;
   groups: GroupData[];
   /** Sending group, receiving group, messages, bytes. */

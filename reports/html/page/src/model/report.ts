@@ -7,6 +7,7 @@ import { PathKind } from "./detail";
 import type { Detail, GroupData, LaneData, Vocabulary } from "./detail";
 import type { Job, Region } from "./job";
 import { named, runsLabel } from "./numbers_list";
+import { Unpacker } from "./unpack";
 
 export interface Site {
   id: number;
@@ -84,8 +85,10 @@ function resolvePaths(detail: Detail, sites: Site[]): Path[] {
     functions.set(id, { id, name, module: moduleName, file: detail.files[file] ?? "", line });
   }
   const paths: Path[] = [];
-  for (const [parentId, kind, timeClass, functionId, siteId, userRegion] of detail.paths) {
-    const [parent, func, site] = [paths[parentId], functions.get(functionId), sites[siteId]];
+  for (const numbers = new Unpacker(detail.paths); numbers.hasMore;) {
+    const index = () => numbers.next() - 1;
+    const [parent, timeClass, kind] = [paths[index()], numbers.next(), index()];
+    const [func, site, userRegion] = [functions.get(index()), sites[index()], index()];
     const outer = parent?.userRegions ?? [];
     paths.push({
       id: paths.length,

@@ -54,7 +54,12 @@ export function Counters({ report, selection }: ViewProps) {
               figure<Site>(label, format, (row) => row.whole?.derived?.[key]),
             ),
             ...names.map((name) =>
-              figure<Site>(name, compact, (row) => row.whole?.counters?.[name]),
+              figure<Site>(
+                name.replace(/^perf::/, ""),
+                compact,
+                (row) => row.whole?.counters?.[name],
+                { help: name },
+              ),
             ),
           ]}
         />

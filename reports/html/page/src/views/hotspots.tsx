@@ -74,7 +74,7 @@ export function HotspotsView({ report, selection }: ViewProps) {
       <SamplingHint report={report} />
       <Card
         title="Flame graph"
-        note="Width is time. Click to zoom."
+        note="Width is time. Click to zoom, and to see deeper."
         tools={
           <>
             <FlameSearch />
