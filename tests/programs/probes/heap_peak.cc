@@ -21,7 +21,7 @@ extern "C" {
 
 [[gnu::noinline]] void* grows() {
   void* block = nullptr;
-  for (size_t size = 1; size <= 24; ++size) kept = block = realloc(block, size * kMegabyte);
+  for (size_t size = 1; size <= 24; ++size) block = kept = realloc(block, size * kMegabyte);
   return block;
 }
 

@@ -17,7 +17,7 @@
 #include "truth.h"
 
 #define CHECK(condition) \
-  if (!(condition)) exit(__LINE__)
+  if (!(condition)) _exit(__LINE__)
 
 static int never_written[2], null_device;
 static sigjmp_buf timed_out;
@@ -58,7 +58,8 @@ static void keeps_errors(void) {
   fdatasync(null_device);
   const char* why = dlerror();
   CHECK(why != 0 && strstr(why, "no-such-library") != 0);
-  CHECK(pthread_mutex_lock(&mutex) == 0 && pthread_mutex_lock(&mutex) == EDEADLK);
+  CHECK(pthread_mutex_lock(&mutex) == 0);
+  CHECK(pthread_mutex_lock(&mutex) == EDEADLK);
   unlock(&mutex);
 }
 

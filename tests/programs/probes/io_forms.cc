@@ -37,7 +37,7 @@ void descriptors() {
 void blocks() {
   FILE* file = fopen("blocks", "w+");
   for (int i = 0; i < 10000; ++i) fwrite(data, 10, 100, file);
-  rewind(file);
+  fseek(file, 0, SEEK_SET);
   while (fread(data, 1, size, file) > 0) continue;
   fclose(file);
 }
@@ -45,7 +45,7 @@ void blocks() {
 void letters() {
   FILE* file = fopen("letters", "w+");
   for (int i = 0; i < 100000; ++i) fputc('x', file);
-  rewind(file);
+  fseek(file, 0, SEEK_SET);
   while (fgetc(file) != EOF) continue;
   fclose(file);
 }
@@ -53,7 +53,7 @@ void letters() {
 void inlined_letters() {
   FILE* file = fopen("inlined", "w+");
   for (int i = 0; i < 1000000; ++i) putc_unlocked('x', file);
-  rewind(file);
+  fseek(file, 0, SEEK_SET);
   while (getc_unlocked(file) != EOF) continue;
   fclose(file);
 }
@@ -61,11 +61,11 @@ void inlined_letters() {
 void text() {
   FILE* file = fopen("text", "w+");
   for (int i = 10000; i < 20000; ++i) fprintf(file, "%d\n", i);
-  rewind(file);
-  for (int number = 0; fscanf(file, "%d", &number) == 1;) continue;
-  rewind(file);
+  fseek(file, 0, SEEK_SET);
+  while (fscanf(file, "%9s", data) == 1) continue;
+  fseek(file, 0, SEEK_SET);
   while (fgets(data, static_cast<int>(size), file) != nullptr) continue;
-  rewind(file);
+  fseek(file, 0, SEEK_SET);
   char* line = nullptr;
   for (size_t room = 0; getline(&line, &room, file) > 0;) continue;
   free(line);

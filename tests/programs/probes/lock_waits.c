@@ -2,7 +2,6 @@
 #define _GNU_SOURCE
 #include <pthread.h>
 #include <semaphore.h>
-#include <stdatomic.h>
 #include <unistd.h>
 
 #include "truth.h"
@@ -13,7 +12,7 @@ static pthread_rwlock_t rwlock = PTHREAD_RWLOCK_INITIALIZER;
 static pthread_cond_t condition = PTHREAD_COND_INITIALIZER;
 static pthread_barrier_t barrier;
 static sem_t semaphore;
-static atomic_int ready, waiting;
+static _Atomic int ready, waiting;
 
 // Returns once main is about to wait, and has had time to.
 static void keep_main_waiting(void) {

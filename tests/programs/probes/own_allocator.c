@@ -1,5 +1,4 @@
 // An allocator that never reuses memory, and aborts on a block that is not its own.
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -8,8 +7,9 @@ static const size_t kMark = 0x600dB10c;
 
 void* malloc(size_t size) {
   static _Alignas(16) char pool[64 << 20];
-  static atomic_size_t used;
-  size_t* head = size < 4096 ? (void*)&pool[atomic_fetch_add(&used, (size + 31) / 16 * 16)]
+  static _Atomic size_t used;
+  const size_t room = (size + 31) / 16 * 16;
+  size_t* head = size < 4096 ? (void*)&pool[(used += room) - room]
                              : mmap(0, size + 16, PROT_READ | PROT_WRITE,
                                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   head[0] = kMark;
