@@ -23,7 +23,7 @@ void write_io(JsonWriter& json, const Analysis& analysis, JsonDetail detail) {
   };
   json.object_if(analysis.run.measured.io, "io", [&] {
     json.key("files").objects(first_items(analysis.io.files, detail), write_use);
-    json.key("sites").objects(first_items(analysis.io.sites, detail), write_use);
+    if (detail == JsonDetail::kWhole) json.key("sites").objects(analysis.io.sites, write_use);
   });
 }
 
