@@ -37,7 +37,7 @@ bool is_helper_of_binding(std::string_view name, const void* address) {
 }
 
 bool is_passed_on_by_tool(std::string_view name, const void* address) {
-  if (!is_defined_ahead(name.data())) return false;
+  if (!is_defined_ahead(std::string(name).c_str())) return false;
   const std::string holder = function_holding(address);
   return holder == name || !holder.starts_with("MPI_");
 }

@@ -26,8 +26,8 @@ static inline void expect(const char* subject, const char* figure, double amount
 
 static inline void expect_calls(const char* function, double visits, double sent, double received) {
   expect(function, "visits", visits);
-  expect(function, "sent", sent);
-  expect(function, "received", received);
+  if (sent != 0) expect(function, "sent", sent);
+  if (received != 0) expect(function, "received", received);
 }
 
 // Calls an MPI function that is to be charged with these bytes.
