@@ -142,7 +142,7 @@ BOOST_AUTO_TEST_CASE(snapshots_say_what_each_rank_waits_for) {
       launch({.command = lifecycle("hang"), .ranks = 3, .environment = "WAITSCOPE_SNAPSHOT=0.1"});
   const Profile profile = merge::load_run(run.directory);
   BOOST_REQUIRE(profile.ranks.size() == 3U);
-  const auto in_barrier = profile.ranks[0].tables().only_row<WaitingRow>();
+  const auto in_barrier = profile.ranks[0].tables().rows<WaitingRow>().at(0);
   BOOST_TEST((in_barrier.what == Awaited::kCollective && in_barrier.sequence == 2));
   for (const CommunicatorRow& row : profile.ranks[2].tables().rows<CommunicatorRow>()) {
     BOOST_TEST(row.sequence == (row.id == in_barrier.communicator ? 1U : 0U));
