@@ -34,7 +34,7 @@ class Planted:
         """The JSON of the run that was disturbed least."""
         binary = bench.build(Program(str(PROGRAMS / f"planted/{self.program}.c"),
                                      mpi=self.ranks > 0, openmp=self.threads > 1))
-        environment = {}
+        environment = {} if self.ranks else {"KMP_USE_YIELD": "0"}
         if self.ranks * self.threads > 2:
             environment["LD_PRELOAD"] = bench.build(Program(
                 str(PROGRAMS / "yielding_progress.c"), gcc=True, flags=("-shared", "-fPIC")))

@@ -34,8 +34,8 @@ void RankSet::add(std::uint32_t rank) {
 }
 
 bool RankSet::contains(std::uint32_t rank) const {
-  return std::ranges::any_of(runs_,
-                             [&](auto run) { return run.first <= rank && rank <= run.second; });
+  const auto run = std::ranges::lower_bound(runs_, rank, {}, [](auto one) { return one.second; });
+  return run != runs_.end() && run->first <= rank;
 }
 
 void RankSet::append_to(std::vector<std::uint32_t>& ranks) const {
@@ -59,6 +59,7 @@ Evidence::Evidence(const profile::Profile& profile, Catalog& catalog, const Code
 void Evidence::join_constructs() {
   std::map<std::tuple<Index, RegionKind, Index>, Index> firsts;
   tree = catalog.nodes();
+  tree.front().region = kNone;  // The whole program is no site.
   for (Index index = 0; index < tree.size(); ++index) {
     Node& node = tree[index];
     if (node.parent != kNone) node.parent = counts_as[node.parent];

@@ -104,7 +104,11 @@ class Wording {
     finding.title = finding.cause.function == kNone
                         ? fault
                         : fmt::format("{} in {}", fault, inquiry_.function_name(finding.cause));
-    const std::vector<std::uint32_t> waiting = main_ranks(who_.waiting);
+    std::vector<std::uint32_t> waiting = main_ranks(who_.waiting);
+    const auto is_late = [&](std::uint32_t rank) {
+      return std::ranges::binary_search(finding.ranks, rank);
+    };
+    if (!std::ranges::all_of(waiting, is_late)) std::erase_if(waiting, is_late);
     finding.summary = fmt::format("{} {} in {} because {}.", capitalised(ranks_text(waiting)),
                                   waiting.size() == 1 ? "waits" : "wait",
                                   inquiry_.site_text(root_.node), reason(finding));

@@ -37,6 +37,10 @@ void report_latency(Inquiry& inquiry, const Tally& lost) {
   Finding finding = about_calls(inquiry, "mpi-latency", lost);
   double calls = 0;
   for (const auto& [node, lost_s] : lost) calls += inquiry.evidence.nodes[node].visits;
+  const bool are_tiny = std::ranges::all_of(largest_first(lost, 3), [&](const auto& entry) {
+    const NodeEvidence& its = inquiry.evidence.nodes[entry.first];
+    return ratio(its.bytes, its.visits) < 1024;
+  });
   const bool is_collective = inquiry.node(largest(lost)).kind == RegionKind::kMpiCollective;
   finding.title = fmt::format("Many small {} in {}", is_collective ? "collectives" : "messages",
                               inquiry.function_name(finding.cause));
@@ -44,9 +48,12 @@ void report_latency(Inquiry& inquiry, const Tally& lost) {
       fmt::format("{} MPI calls that move little data cost {} each, above all {} in {}.",
                   count_text(calls), duration_text(ratio(sum_of(lost), calls)),
                   inquiry.site_text(largest(lost)), inquiry.function_name(finding.cause));
-  finding.advice = is_collective ? "Combine several values in one collective, or overlap a "
-                                   "non-blocking one with computing."
-                                 : "Pack what goes to one rank into one message.";
+  finding.advice =
+      is_collective ? "Combine several values in one collective, or overlap a "
+                      "non-blocking one with computing."
+      : are_tiny
+          ? "Pack what goes to one rank into one message."
+          : "Exchange less often, as with wider halos, or compute while the messages travel.";
   inquiry.add(std::move(finding));
 }
 

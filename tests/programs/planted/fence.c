@@ -13,6 +13,9 @@ int main(int argc, char** argv) {
   MPI_Win_allocate(sizeof(double), sizeof(double), MPI_INFO_NULL, MPI_COMM_WORLD, &cells, &window);
   const double value = 1;
   MPI_Win_fence(0, window);
+  // The first transfer sets up the connection.
+  MPI_Put(&value, 1, MPI_DOUBLE, 1 - rank, 0, 1, MPI_DOUBLE, window);
+  MPI_Win_fence(0, window);
   for (int step = 0; step < kSteps; ++step) {
     flux(24.7);
     assemble(fixed ? 11 : rank == 1 ? 21 : 1);

@@ -12,10 +12,10 @@ int main(int argc, char** argv) {
   const bool second_fixed = is_asked(argc, argv, "second");
   for (int step = 0; step < kSteps; ++step) {
     flux(13.3);
-    if (fixed || rank == 0) chemistry(fixed ? 11 : 22);
+    if (fixed || rank == 0) chemistry(fixed ? 14 : 28);
     agree(MPI_COMM_WORLD);
     flux(11.4);
-    if (second_fixed || rank == 1) radiation(second_fixed ? 6 : 12);
+    if (second_fixed || rank == 1) radiation(second_fixed ? 10 : 20);
     MPI_Barrier(MPI_COMM_WORLD);
   }
   return MPI_Finalize();
