@@ -8,8 +8,13 @@ namespace waitscope::record {
 // Safe in a signal handler.
 class CheckedMemory {
  public:
+  CheckedMemory() = default;
+  // The caller knows these addresses to be readable.
+  CheckedMemory(std::uintptr_t begin, std::uintptr_t end) : begin_(begin), end_(end) {}
+
   bool is_readable(std::uintptr_t address) {
-    return (address | kPageMask) == last_byte_of_known_page_ || probe(address);
+    return (begin_ <= address && address < end_) ||
+           (address | kPageMask) == last_byte_of_known_page_ || probe(address);
   }
 
   template <typename Value>
@@ -24,6 +29,8 @@ class CheckedMemory {
 
   bool probe(std::uintptr_t address);
 
+  std::uintptr_t begin_ = 0;
+  std::uintptr_t end_ = 0;
   std::uintptr_t last_byte_of_known_page_ = 0;
 };
 

@@ -11,7 +11,7 @@ ModuleRole role_of(const StackFrame& frame) {
 
 void Stack::unwind(const void* inner_limit, bool stop_at_openmp_body) {
   begin(stop_at_openmp_body);
-  StackWalker walker(Registers::here(), rules_);
+  StackWalker walker(Registers::here(), earlier_);
   do {
     if (count_ == 0 &&
         walker.frame().stack_pointer <= reinterpret_cast<std::uintptr_t>(inner_limit)) {
@@ -20,17 +20,17 @@ void Stack::unwind(const void* inner_limit, bool stop_at_openmp_body) {
       break;
     }
   } while (walker.step_out());
-  finish(walker.is_at_thread_base());
+  finish(walker);
 }
 
 void Stack::unwind_interrupted(const void* context, bool stop_at_openmp_body) {
   begin(stop_at_openmp_body);
-  StackWalker walker(Registers::of_interrupted(context), rules_);
+  StackWalker walker(Registers::of_interrupted(context), earlier_);
   for (std::size_t step = 0; step < kMostFrames; ++step) {
     const bool is_wrapper = step > 0 && role_of(walker.frame()) == ModuleRole::kTool;
     if ((!is_wrapper && !add(walker.frame())) || !walker.step_out()) break;
   }
-  finish(walker.is_at_thread_base());
+  finish(walker);
 }
 
 void Stack::begin(bool stop_at_openmp_body) {
@@ -52,10 +52,11 @@ bool Stack::add(const StackFrame& frame) {
   return count_ < kMostFrames;
 }
 
-void Stack::finish(bool reached_thread_base) {
-  if (reached_thread_base) start_ = profile::kThreadBase;
+void Stack::finish(StackWalker& walker) {
+  if (walker.is_at_thread_base()) start_ = profile::kThreadBase;
   program_end_ = count_;
   if (start_ == profile::kCut) return;
+  walker.vouch_for_stack();
   // The outermost frame is _start, clone or the runtime's call of the body.
   if (program_end_ > program_begin_) --program_end_;
   while (start_ == profile::kThreadBase && program_end_ > program_begin_) {

@@ -36,7 +36,7 @@ class Stack {
   void begin(bool stop_at_openmp_body);
   // False if no more frames are wanted.
   bool add(const StackFrame& frame);
-  void finish(bool reached_thread_base);
+  void finish(StackWalker& walker);
 
   bool stop_at_openmp_body_;
   bool reached_program_;
@@ -46,7 +46,7 @@ class Stack {
   profile::StackStart start_;
   StackFrame entry_point_;
   std::array<StackFrame, kMostFrames> frames_;
-  RuleCache rules_;
+  WalkMemory earlier_;
 };
 
 }  // namespace waitscope::record

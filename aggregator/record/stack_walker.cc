@@ -2,24 +2,22 @@
 
 namespace waitscope::record {
 
-const UnwindRule& RuleCache::rule_at(const StackFrame& frame) {
-  Entry& entry = entries_[(frame.address * 0x9e3779b97f4a7c15 >> 40) % entries_.size()];
-  if (entry.address != frame.address || entry.module != frame.module) {
-    entry = {frame.address, frame.module, find_unwind_rule(frame.address)};
-  }
-  return entry.rule;
+StackWalker::StackWalker(const Registers& innermost, WalkMemory& earlier)
+    : registers_(innermost),
+      earlier_(earlier),
+      memory_(earlier.stack_above(innermost.values[kStackPointer])),
+      innermost_stack_pointer_(innermost.values[kStackPointer]) {
+  move_to(innermost.instruction, earlier.innermost_code_at(innermost.instruction));
 }
 
-// An interrupted instruction is seldom seen twice, so it would only push call sites from the cache.
-StackWalker::StackWalker(const Registers& innermost, RuleCache& cache)
-    : registers_(innermost), cache_(cache), rule_(find_unwind_rule(innermost.instruction)) {
-  move_to(innermost.instruction);
-}
-
-void StackWalker::move_to(std::uintptr_t address) {
-  const bool is_on_same_page = frame_.module != nullptr && (address ^ frame_.address) < 4096;
+void StackWalker::move_to(std::uintptr_t address, const KnownCode& code) {
   frame_ = {address, registers_.values[kStackPointer], registers_.values[kFrameRegister],
-            is_on_same_page ? frame_.module : find_module(address)};
+            code.module};
+  rule_ = code.rule;
+}
+
+void StackWalker::vouch_for_stack() {
+  if (!changed_stacks_) earlier_.note_stack(innermost_stack_pointer_, frame_.stack_pointer);
 }
 
 std::uintptr_t StackWalker::evaluate(ValueRule rule, std::uintptr_t frame_address) {
@@ -51,8 +49,9 @@ bool StackWalker::step_out() {
       frame_address == frame_.stack_pointer && caller.instruction == registers_.instruction;
   if (caller.instruction == 0 || leads_to_itself) return false;
   registers_ = caller;
-  move_to(caller.instruction - (rule_.is_signal_frame ? 0 : 1));
-  rule_ = cache_.rule_at(frame_);
+  changed_stacks_ |= rule_.is_signal_frame;
+  const std::uintptr_t address = caller.instruction - (rule_.is_signal_frame ? 0 : 1);
+  move_to(address, earlier_.calling_code_at(address));
   return rule_.is_known || follows_call(caller.instruction);
 }
 

@@ -41,7 +41,7 @@ class Timeline {
   void append(const ActivityTicks& totals);
 
   Ticks origin_;
-  Relaxed<Ticks> width_{1 << 19};
+  Relaxed<Ticks> width_{1 << 21};
   Relaxed<std::size_t> count_;
   Relaxed<std::uint64_t> version_;  // Odd during a change.
   std::array<std::array<Relaxed<std::int64_t>, profile::kActivityCount>, kBins> totals_;

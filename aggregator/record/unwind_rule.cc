@@ -2,6 +2,8 @@
 
 #include <dwarf.h>
 
+#include <algorithm>
+
 #include "aggregator/record/unwind_table.h"
 
 namespace waitscope::record {
@@ -27,12 +29,19 @@ class Interpreter {
     initial_ = rule_;
     rule_.is_known = began_well && run(entry_.own_instructions);
     rule_.is_signal_frame = entry_.is_signal_frame;
+    rule_.begin = depends_on_address_ ? address_ : row_start_;
+    rule_.end =
+        location_ > address_ ? std::min(location_, entry_.function_end) : entry_.function_end;
+    if (depends_on_address_) rule_.end = address_ + 1;
     return rule_;
   }
 
  private:
   bool run(TableReader code) {
-    while (!code.at_end() && location_ <= address_) step(code);
+    while (!code.at_end() && location_ <= address_) {
+      step(code);
+      if (location_ <= address_) row_start_ = location_;
+    }
     return !code.failed();
   }
 
@@ -57,7 +66,7 @@ class Interpreter {
   }
 
   // The expressions of realigned stacks, signal frames and the procedure linkage table.
-  ValueRule read_expression(TableReader& code, bool gives_address) const {
+  ValueRule read_expression(TableReader& code, bool gives_address) {
     TableReader expression = code.take(code.next_unsigned());
     const std::uint64_t base = expression.next<std::uint8_t>() - DW_OP_breg0;
     const std::int64_t offset = expression.next_signed();
@@ -67,6 +76,7 @@ class Interpreter {
       return relative_to(base, offset, true);
     }
     if (operation == DW_OP_breg16 && base == kStackPointer && !gives_address) {
+      depends_on_address_ = true;
       return relative_to(base, address_ % 16 >= 11 ? 16 : 8);
     }
     return {.base = ValueRule::kUnsupported};
@@ -121,6 +131,8 @@ class Interpreter {
   const UnwindEntry& entry_;
   const std::uintptr_t address_;
   std::uintptr_t location_;
+  std::uintptr_t row_start_ = location_;
+  bool depends_on_address_ = false;
   UnwindRule rule_{.frame_address = {.base = ValueRule::kUnsupported}};
   UnwindRule initial_{};
   std::array<UnwindRule, 4> remembered_{};
@@ -131,7 +143,7 @@ class Interpreter {
 
 UnwindRule find_unwind_rule(std::uintptr_t address) {
   const std::optional<UnwindEntry> entry = find_unwind_entry(address);
-  return entry ? Interpreter(*entry, address).run() : UnwindRule{};
+  return entry ? Interpreter(*entry, address).run() : UnwindRule{address, address + 1};
 }
 
 }  // namespace waitscope::record

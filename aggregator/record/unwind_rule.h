@@ -17,8 +17,10 @@ struct ValueRule {
   bool is_loaded;
 };
 
-// How to get from the registers at one instruction to those of the function's caller.
+// How to get from the registers at an instruction to those of the function's caller.
 struct UnwindRule {
+  std::uintptr_t begin;  // It holds for these addresses.
+  std::uintptr_t end;
   ValueRule frame_address;  // The caller's stack pointer.
   std::array<ValueRule, kFollowedRegisters.size()> followed;
   bool is_signal_frame;

@@ -83,7 +83,7 @@ std::optional<UnwindEntry> find_unwind_entry(std::uintptr_t address) {
   const std::uintptr_t size = own.next_encoded(encoding & 0x0f);
   if (has_extras) own.take(own.next_unsigned());
   if (own.failed() || extras.failed() || address - start >= size) return std::nullopt;
-  return UnwindEntry{common, own, start, code_factor, data_factor, is_signal_frame};
+  return UnwindEntry{common, own, start, start + size, code_factor, data_factor, is_signal_frame};
 }
 
 }  // namespace waitscope::record

@@ -11,6 +11,7 @@ struct UnwindEntry {
   TableReader common_instructions;
   TableReader own_instructions;
   std::uintptr_t function_start;
+  std::uintptr_t function_end;
   std::uint64_t code_factor;
   std::int64_t data_factor;
   bool is_signal_frame;
