@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <ctime>
-#include <filesystem>
+#include <system_error>
 
 #include "aggregator/profile/run_directory.h"
 #include "runtime/runtime.h"
@@ -16,8 +16,6 @@
 
 namespace waitscope::runtime {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr const char* kJobName = "job";
 constexpr const char* kReadMeName = "README.txt";
@@ -50,39 +48,54 @@ std::string default_name(const Run& run, const std::string& job_key) {
                          : fmt::format("waitscope-{}-job-{:08x}", program, id_of(job_key) >> 32);
 }
 
-fs::path wanted_directory(const Run& run, const std::string& job_key) {
-  const fs::path start = run.process.working_directory;
-  fs::path wanted = (start / run.options.directory / "").lexically_normal().parent_path();
-  return wanted == start ? start / default_name(run, job_key) : wanted;
+// Paths are plain strings here: std::filesystem would bring C++'s locales, a fifth of the library.
+bool exists(const std::string& path) {
+  struct stat status{};
+  return lstat(path.c_str(), &status) == 0;
 }
 
-bool belongs_to_job(const fs::path& snapshots, const std::string& job_key, std::uint32_t rank) {
-  // The rank that made the directory may be just about to mark it.
-  std::string owner;
-  for (int attempt = 0; attempt < 200 && !job_key.empty(); ++attempt) {
-    if (contain("reading the job's mark", [&] { owner = read_file(snapshots / kJobName); })) break;
-    usleep(10'000);
+std::string snapshots_in(const std::string& directory) {
+  return directory + "/" + profile::kSnapshotsName;
+}
+
+std::string wanted_directory(const Run& run, const std::string& job_key) {
+  const std::string& start = run.process.working_directory;
+  std::string given = run.options.directory;
+  while (given.size() > 1 && (given.ends_with('/') || given.ends_with("/."))) given.pop_back();
+  if (given.empty() || given == "." || given == start) given = default_name(run, job_key);
+  return given.starts_with('/') ? given : start + "/" + given;
+}
+
+// False if something that is no directory has its name.
+bool make_directories(const std::string& path) {
+  for (std::size_t end = 0; end != std::string::npos;) {
+    end = path.find('/', end + 1);
+    const std::string part = path.substr(0, end);
+    if (!exists(part) && mkdir(part.c_str(), 0777) != 0 && errno != EEXIST) throw_errno(part);
   }
-  return !job_key.empty() && owner == job_key &&
-         !fs::exists(profile::snapshot_path(snapshots.parent_path(), rank));
+  return exists(path + "/.") || errno != ENOTDIR;
+}
+
+bool belongs_to_job(const std::string& directory, const std::string& job_key, std::uint32_t rank) {
+  if (job_key.empty()) return false;
+  // The rank that made the directory may be just about to mark it.
+  const std::string mark = snapshots_in(directory) + "/" + kJobName;
+  for (int attempt = 0; attempt < 200 && !exists(mark); ++attempt) usleep(10'000);
+  return exists(mark) && read_file(mark) == job_key &&
+         !exists(profile::snapshot_path(directory, rank));
 }
 
 // Making the snapshots directory is the one atomic step that decides whose a directory is.
-bool claim(Run& run, const fs::path& directory, const std::string& job_key) {
-  if (fs::exists(directory) && !fs::is_directory(directory)) return false;
-  const fs::path snapshots = directory / profile::kSnapshotsName;
+bool claim(Run& run, const std::string& directory, const std::string& job_key) {
+  const std::string snapshots = snapshots_in(directory);
   const auto has_other_files = [&] {
-    return std::ranges::any_of(kOtherNames, [&](const char* name) {
-      return fs::exists(fs::symlink_status(directory / name));
-    });
+    return std::ranges::any_of(kOtherNames,
+                               [&](const char* name) { return exists(directory + "/" + name); });
   };
-  if (has_other_files() && !fs::exists(snapshots)) return false;
-  std::error_code error;
-  fs::create_directories(directory, error);
-  if (error) throw std::system_error(error);
+  if ((has_other_files() && !exists(snapshots)) || !make_directories(directory)) return false;
   if (mkdir(snapshots.c_str(), 0777) != 0) {
-    if (errno != EEXIST) throw std::system_error(errno, std::generic_category());
-    return belongs_to_job(snapshots, job_key, run.rank);
+    if (errno != EEXIST) throw_errno(snapshots);
+    return belongs_to_job(directory, job_key, run.rank);
   }
   if (has_other_files()) {
     rmdir(snapshots.c_str());
@@ -90,8 +103,8 @@ bool claim(Run& run, const fs::path& directory, const std::string& job_key) {
   }
   run.made_directory = true;
   contain("marking the directory", [&] {
-    write_file(snapshots / kJobName, job_key);
-    write_file(directory / kReadMeName, kReadMe);
+    write_file(snapshots + "/" + kJobName, job_key);
+    write_file(directory + "/" + kReadMeName, kReadMe);
   });
   return true;
 }
@@ -124,14 +137,13 @@ void choose_directory(Run& run, bool is_shared_by_silent_ranks) noexcept {
 
 void remove_snapshot(const Run& run) noexcept {
   contain("removing the snapshot", [&] {
-    const fs::path directory = run.directory;
-    unlink(profile::snapshot_path(directory, run.rank).c_str());
+    unlink(profile::snapshot_path(run.directory, run.rank).c_str());
     if (run.made_directory) {
-      unlink((directory / kReadMeName).c_str());
-      unlink((directory / profile::kSnapshotsName / kJobName).c_str());
+      unlink((run.directory + "/" + kReadMeName).c_str());
+      unlink((snapshots_in(run.directory) + "/" + kJobName).c_str());
     }
     // It succeeds for whichever rank is last.
-    rmdir((directory / profile::kSnapshotsName).c_str());
+    rmdir(snapshots_in(run.directory).c_str());
   });
 }
 

@@ -6,10 +6,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
+#include <climits>
 #include <csignal>
-#include <filesystem>
+#include <cstdlib>
 
 #include "aggregator/record/modules.h"
+#include "support/file.h"
 #include "support/log.h"
 
 namespace waitscope::runtime {
@@ -24,8 +27,11 @@ struct Request {
 
 std::string command_path() {
   const record::Module* self = record::find_module(reinterpret_cast<std::uintptr_t>(&command_path));
-  if (self == nullptr) throw std::bad_alloc();
-  return std::filesystem::canonical(self->path).parent_path().parent_path() / "bin/waitscope";
+  std::array<char, PATH_MAX> resolved;
+  if (self == nullptr || realpath(self->path, resolved.data()) == nullptr)
+    throw_errno("cannot find the library");
+  const std::string library = resolved.data();
+  return library.substr(0, library.rfind('/')) + "/../bin/waitscope";
 }
 
 std::vector<char*> environment_without_tools() {

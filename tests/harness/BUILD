@@ -7,6 +7,7 @@ cc_library(
     name = "main",
     srcs = ["main.cc"],
     deps = ["//third_party:boost_test"],
+    alwayslink = True,
 )
 
 cc_library(
