@@ -45,9 +45,18 @@ export async function open(browser, file) {
     text: (selector = "main") => page.locator(selector).first().innerText(),
     /** The rows of a table with all their digits, as its CSV has them. */
     async table(name) {
-      const saved = page.waitForEvent("download");
-      await page.locator(`[aria-label="Save CSV: ${name}"]`).dispatchEvent("click");
-      return parseCsv(readFileSync(await (await saved).path(), "utf8").replace(/^\ufeff/, ""));
+      // Chromium drops downloads that come more than ten a second, so this takes the file's text.
+      const text = await page.locator(`[aria-label="Save CSV: ${name}"]`).evaluate((button) => {
+        const { createObjectURL } = URL;
+        let file;
+        URL.createObjectURL = (blob) => ((file = blob), "");
+        HTMLAnchorElement.prototype.click = () => undefined;
+        button.click();
+        URL.createObjectURL = createObjectURL;
+        delete HTMLAnchorElement.prototype.click;
+        return file.text();
+      });
+      return parseCsv(text);
     },
     async checkAccessibility(label, options = {}) {
       if (!(await page.evaluate(() => "axe" in window))) {

@@ -182,6 +182,17 @@ await test("tables sort and filter", async () => {
   );
 });
 
+await test("a saved table is safe in a spreadsheet", async () => {
+  await tour.go("efficiency");
+  const [saved] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByLabel("Save CSV: User regions").click(),
+  ]);
+  assert.equal(saved.suggestedFilename(), "user-regions.csv");
+  const text = readFileSync(await saved.path(), "utf8");
+  assert.ok(text.includes(`\r\n"'${HOSTILE.replaceAll('"', '""')}",`), text.slice(0, 300));
+});
+
 await test("the flame graph zooms by keyboard and finds", async () => {
   await tour.go("hotspots");
   await page.locator(".flame").press("ArrowDown");
