@@ -19,11 +19,6 @@ bool yield_until(Poll poll) {
   return false;
 }
 
-bool complete(MPI_Request& request) {
-  return yield_until(
-      [&](int* is_done) { return PMPI(Test)(&request, is_done, MPI_STATUS_IGNORE); });
-}
-
 }  // namespace
 
 MpiTransport::MpiTransport(MPI_Comm own, int rank, int size) : Transport(rank, size), own_(own) {
@@ -34,7 +29,7 @@ void MpiTransport::send(std::uint32_t to, std::string_view bytes) noexcept {
   const int length = bytes.size() > INT_MAX ? 0 : static_cast<int>(bytes.size());
   MPI_Request request;
   if (PMPI(Issend)(bytes.data(), length, MPI_BYTE, to, 0, own_, &request) == MPI_SUCCESS) {
-    complete(request);
+    yield_until([&](int* is_done) { return PMPI(Test)(&request, is_done, MPI_STATUS_IGNORE); });
   }
 }
 
@@ -46,9 +41,9 @@ std::string MpiTransport::receive(std::uint32_t from) noexcept {
   // Without room the message is still taken, cut to nothing, so that its sender goes on.
   std::string bytes;
   contain("receiving", [&] { bytes.resize(bytes_in(status)); });
-  MPI_Request request;
-  const int error = PMPI(Irecv)(bytes.data(), bytes.size(), MPI_BYTE, from, 0, own_, &request);
-  if (error != MPI_SUCCESS || !complete(request)) bytes.clear();
+  // Blocking, since MPICH raises a request's error on MPI_COMM_WORLD, where it is fatal.
+  const int error = PMPI(Recv)(bytes.data(), bytes.size(), MPI_BYTE, from, 0, own_, &status);
+  if (error != MPI_SUCCESS) bytes.clear();
   return bytes;
 }
 

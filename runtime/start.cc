@@ -73,7 +73,8 @@ void start() {
   {
     const ToolWork work;
     clock::start();
-    contain("starting", start_run);
+    // The other ranks of a job cannot go on without this one's tool, so it gets a second try.
+    if (!contain("starting", start_run)) contain("starting", start_run);
   }
   Run* run = active_run();
   if (run == nullptr) return;

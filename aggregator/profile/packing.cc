@@ -103,8 +103,8 @@ std::string pack(const Tables& tables) {
               : wire::CreateColumn(builder, name, combine, 0,
                                    builder.CreateVectorOfStrings(column.texts)));
     }
-    stored_tables.push_back(
-        wire::CreateStoredTable(builder, builder.CreateString(table.name), table.row_limit, builder.CreateVector(columns)));
+    stored_tables.push_back(wire::CreateStoredTable(
+        builder, builder.CreateString(table.name), table.row_limit, builder.CreateVector(columns)));
   }
   builder.Finish(wire::CreateTablesDirect(builder, &stored_tables));
   return compress(builder.GetBufferPointer(), builder.GetSize());

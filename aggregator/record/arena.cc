@@ -25,6 +25,20 @@ void* refuse() {
   return nullptr;
 }
 
+// Enough for the primary thread, without whose records a rank cannot take its part in the merge.
+alignas(4096) constinit std::byte reserve[1 << 20];
+constinit std::atomic<std::size_t> reserve_used{0};
+
+void* take_from_reserve(std::size_t bytes) {
+  refuse();
+  bytes = (bytes + 4095) & ~std::size_t{4095};
+  std::size_t used = reserve_used.load();
+  do {
+    if (bytes > sizeof reserve - used) return nullptr;
+  } while (!reserve_used.compare_exchange_weak(used, used + bytes));
+  return reserve + used;
+}
+
 }  // namespace
 
 void set_memory_cap(std::uint64_t bytes) { cap = bytes; }
@@ -40,7 +54,7 @@ void* map_pages(std::size_t bytes) {
   // Most of these pages are never touched, and a huge page would make them all resident.
   if (pages != -1) syscall(SYS_madvise, pages, bytes, MADV_NOHUGEPAGE);
   errno = program_errno;
-  return pages == -1 ? refuse() : reinterpret_cast<void*>(pages);
+  return pages == -1 ? take_from_reserve(bytes) : reinterpret_cast<void*>(pages);
 }
 
 void* Arena::allocate(std::size_t bytes, Need need) {

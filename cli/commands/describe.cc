@@ -6,7 +6,7 @@
 #include "support/options.h"
 #include "support/version.h"
 
-// The build makes the manual page and bash's completion with this hidden command.
+// This hidden command makes the manual page, bash's completion and docs/options.md.
 namespace waitscope::cli {
 namespace {
 
@@ -95,11 +95,32 @@ complete -o default -F _waitscope waitscope
              names, cases);
 }
 
+void print_options_page() {
+  fmt::print(R"(# Variables
+
+Each variable is also a flag of `waitscope run`: `WAITSCOPE_SEARCH_PATH` is `--search-path`.
+`waitscope options` shows their current values, and `waitscope --help` lists the commands.
+
+Values take any letter case, `1/true/yes/on`, units (`200M`, `500ms`), and lists with commas or
+spaces. In the library, a bad value or an unknown `WAITSCOPE_*` name costs one warning for the whole
+job, and the default is used. On the command line it is an error.
+
+| variable | default | meaning |
+|---|---|---|
+)");
+  for (const OptionSpec& spec : option_specs()) {
+    fmt::print("| `{}` | {} | {} |\n", spec.variable, spec.fallback, spec.help);
+  }
+  fmt::print("\nThis page is the output of `waitscope describe options`.\n");
+}
+
 Action declare(Arguments& arguments) {
   const auto form = std::make_shared<std::string>();
-  arguments.required("FORM", *form, "What to print", {"man", "bash"});
+  arguments.required("FORM", *form, "What to print", {"man", "bash", "options"});
   return [form] {
-    *form == "man" ? print_manual_page() : print_completion();
+    if (*form == "man") print_manual_page();
+    if (*form == "bash") print_completion();
+    if (*form == "options") print_options_page();
     return 0;
   };
 }

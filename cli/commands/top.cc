@@ -30,7 +30,8 @@ int show(const Request& request) {
 Action declare(Arguments& arguments) {
   static Request request;
   arguments.required("DIR", request.directory, "The run directory of a running or hung job");
-  arguments.flag("--once", request.once, "Print one screen and exit, as happens when the output is no terminal");
+  arguments.flag("--once", request.once,
+                 "Print one screen and exit, as happens when the output is no terminal");
   return [] { return show(request); };
 }
 

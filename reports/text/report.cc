@@ -73,9 +73,10 @@ std::string region_text(const Analysis& analysis, const analysis::Region& region
 
 std::string report(const Analysis& analysis) {
   return opening(analysis) + findings_text(analysis, analysis.diagnosis) +
-         whereabouts_section(analysis) + account_sections(analysis) + hotspot_sections(analysis) + region_sections(analysis) +
-         communication_sections(analysis) + counter_sections(analysis) + rank_sections(analysis) +
-         resource_sections(analysis) + heading("Self time by type of region") +
+         whereabouts_section(analysis) + account_sections(analysis) + hotspot_sections(analysis) +
+         region_sections(analysis) + communication_sections(analysis) + counter_sections(analysis) +
+         rank_sections(analysis) + resource_sections(analysis) +
+         heading("Self time by type of region") +
          score_text(analysis::score_table(analysis).types) + run_section(analysis.run);
 }
 

@@ -48,8 +48,7 @@ BOOST_AUTO_TEST_CASE(failed_allocations_never_reach_the_program) {
   for (const char* ranks : {"", "FAULT_RANK=1"}) {
     // While the library loads, C++ has no reserve for exceptions yet, so one failure is the most.
     for (const int call : {5, 40}) {
-      launch_with_fault(fmt::format(
-          "WAITSCOPE_MERGE_TIMEOUT=1 FAULT=malloc FAULT_FROM={0} FAULT_TO={0} {1}", call, ranks));
+      launch_with_fault(fmt::format("FAULT=malloc FAULT_FROM={0} FAULT_TO={0} {1}", call, ranks));
     }
     for (int first = 200; first < 2000; first = first * 3 / 2) {
       launch_with_fault(fmt::format("FAULT=malloc FAULT_FROM={} {}", first, ranks));
