@@ -133,7 +133,9 @@ void find_costly_traffic(Inquiry& inquiry) {
     }
     double lost_s = inquiry.lost_at(node) - its.lost_waiting_s;
     const double call_s = (its.self_s - its.wait_s) / its.visits;
-    const bool is_quick = its.self_s / its.visits < kQuickCall / 2;
+    // A poll never blocks, so it is slow only if its thread was pushed aside.
+    const bool is_quick =
+        its.self_s / its.visits < (kind == RegionKind::kMpiPoll ? 20 * kQuickCall : kQuickCall / 2);
     if (is_quick) lost_s += std::exchange(inquiry.untraced_s[node], 0);
     if (kind == RegionKind::kMpiPoll && is_quick) {
       polls[node] = lost_s;

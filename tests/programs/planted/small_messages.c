@@ -16,9 +16,11 @@ static OWN_FRAME void swap_edge(int peer, int piece) {
 int main(int argc, char** argv) {
   const int rank = start_mpi(&argc, &argv);
   const bool fixed = is_asked(argc, argv, "fixed");
+  int ranks;
+  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
   for (int step = 0; step < kSteps; ++step) {
     flux(24.7);
-    swap_edge(1 - rank, fixed ? kEdge : 1);
+    swap_edge((rank + 1) % ranks, fixed ? kEdge : 1);
   }
   return MPI_Finalize();
 }
