@@ -84,6 +84,7 @@ int become_program(RunRequest& request) {
   }
 
   std::vector<char*> words;
+  words.reserve(request.program.size() + 1);
   for (std::string& word : request.program) words.push_back(word.data());
   words.push_back(nullptr);
   execvp(words[0], words.data());

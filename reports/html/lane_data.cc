@@ -22,7 +22,7 @@ std::string packed_paths(const Lane& lane, const ShownPaths& shown) {
   for (auto next = cells.begin(); next != cells.end();) {
     analysis::PathCell sum = *next;
     // Only a pool has several cells, and only its time has a meaning.
-    while (++next != cells.end() && next->path == sum.path) {
+    for (++next; next != cells.end() && next->path == sum.path; ++next) {
       sum.self_s += next->self_s;
       sum.wait_s += next->wait_s;
     }

@@ -60,13 +60,13 @@ std::string size_text(const analysis::RunFacts& run) {
 }
 
 std::string site_text(const analysis::Code& code, const analysis::Place& place) {
-  const std::string function = clipped(code.function_name(place.function), kNameWidth);
+  std::string function = clipped(code.function_name(place.function), kNameWidth);
   if (place.file == analysis::kNone) return function;
   return fmt::format("{} ({})", function, clipped(code.short_text(place), kNameWidth));
 }
 
 std::string region_text(const Analysis& analysis, const analysis::Region& region) {
-  const std::string site = site_text(analysis.code, region.site);
+  std::string site = site_text(analysis.code, region.site);
   if (region.kind == profile::RegionKind::kFunction && !site.empty()) return site;
   return clipped(region.name, kNameWidth) + (site.empty() ? "" : " in " + site);
 }
