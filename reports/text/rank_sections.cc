@@ -27,6 +27,7 @@ void add_account(Cells& cells, const Analysis& analysis, const TimeAccount& time
 // All ranks of a small job; of a large one, those with the most and the least compute.
 std::vector<const Rank*> shown_ranks(const Analysis& analysis) {
   std::vector<const Rank*> ranks;
+  ranks.reserve(analysis.ranks.size());
   for (const Rank& rank : analysis.ranks) ranks.push_back(&rank);
   if (ranks.size() <= kMostRows) return ranks;
   sort_largest_first(ranks, [](const Rank* rank) { return rank->time[TimeClass::kCompute]; });

@@ -80,7 +80,7 @@ BOOST_AUTO_TEST_CASE(very_deep_paths_keep_their_time) {
   maker.add(rank);
   const profile::Profile profile = maker.finish();
   check_outputs(profile);
-  BOOST_CHECK_CLOSE(analysis::analyse(profile).paths[0].time_s, 100, 1e-6);
+  BOOST_CHECK_CLOSE(analysis::analyse(profile).paths[0].time_s, 100.0, 1e-6);
 }
 
 BOOST_AUTO_TEST_CASE(names_stay_text) {

@@ -12,7 +12,7 @@ int main(int count, char** words) {
   MPI_Comm communicator = MPI_COMM_WORLD;
   if (count > 2 && strcmp(words[2], "dup") == 0) MPI_Comm_dup(MPI_COMM_WORLD, &communicator);
   MPI_Comm_rank(communicator, &rank);
-  const int messages = atoi(words[1]);
+  const int messages = (int)strtol(words[1], NULL, 10);
 
   // The last message's receive is posted first, and rank 0 sends nothing more until the pile has
   // been seen, so nothing but the pile is ever unexpected then.

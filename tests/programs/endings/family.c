@@ -8,14 +8,19 @@
 
 #include "truth.h"
 
+static _Atomic int busy_rounds;
+
 static void tell_of_child(int signal_number) {
   (void)signal_number;
   if (write(STDOUT_FILENO, "a child ended\n", 14) < 0) _exit(9);
 }
 
+// One endless region: with any tool attached, libomp can crash if a region ends as it shuts down.
 static void* keep_busy(void* unused) {
-  for (;;) {
 #pragma omp parallel num_threads(2)
+  for (;;) {
+#pragma omp masked
+    ++busy_rounds;
     compute_for(0.0001);
   }
   return unused;
@@ -48,7 +53,10 @@ int main(int count, char** words) {
   pthread_t thread;
   if (strcmp(how, "children") == 0 && start_children(words[0]) != 0) return 9;
   if (strcmp(how, "sigchld") == 0) signal(SIGCHLD, tell_of_child);
-  if (strcmp(how, "busy-thread") == 0) pthread_create(&thread, NULL, keep_busy, NULL);
+  if (strcmp(how, "busy-thread") == 0) {
+    pthread_create(&thread, NULL, keep_busy, NULL);
+    while (busy_rounds < 10) usleep(1000);
+  }
   compute_for(0.01);
   printf("%s\n", how);
   if (strcmp(how, "pthread-exit") == 0) {

@@ -22,7 +22,7 @@ __attribute__((destructor)) static void at_the_very_end(void) {
 }
 
 int main(int argc, char** argv) {
-  const long tasks = atol(argv[1]);
+  const long tasks = strtol(argv[1], NULL, 10);
   omp_init_lock(&lock);
 #pragma omp parallel num_threads(1)
   for (long i = 0; i < tasks; ++i) {

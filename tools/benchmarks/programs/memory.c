@@ -2,6 +2,7 @@
 // memory in MB before any report is made.
 #include <mpi.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "timing.h"
 
@@ -9,7 +10,8 @@ static double peak_megabytes(void) {
   double kilobytes = 0;
   char line[256];
   FILE* status = fopen("/proc/self/status", "r");
-  while (fgets(line, sizeof line, status) && sscanf(line, "VmHWM: %lf", &kilobytes) != 1) {
+  while (fgets(line, sizeof line, status)) {
+    if (strncmp(line, "VmHWM:", 6) == 0) kilobytes = strtod(line + 6, NULL);
   }
   fclose(status);
   return kilobytes / 1024;
@@ -18,7 +20,7 @@ static double peak_megabytes(void) {
 int main(int argc, char** argv) {
   int provided = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
-  for (long events = atol(argv[1]); events > 0; events -= 1000) {
+  for (long events = strtol(argv[1], NULL, 10); events > 0; events -= 1000) {
 #pragma omp parallel for
     for (int i = 0; i < 500; ++i) {
 #pragma omp task
