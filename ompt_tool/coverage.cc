@@ -69,7 +69,8 @@ std::string reason_for_gap() {
     return "The program uses GCC's libgomp, which has no interface for tools. " + note_on_libgomp();
   }
   return has_workers ? "The OpenMP runtime did not start Waitscope: it lacks OMPT, or started "
-                       "another tool, and it serves only one."
+                       "another tool, and it serves only one. A hard omp_pause_resource also "
+                       "ends its events."
                      : "";
 }
 

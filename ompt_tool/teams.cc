@@ -39,16 +39,20 @@ bool is_main_team(const OpenMpThread& self, const Fork& fork) {
   return fork.outer == nullptr && self.thread->role.get() == ThreadRole::kPrimary;
 }
 
+void note_peak() {
+  const std::uint32_t all = workers_of_main_team.get() + workers_of_other_teams.load();
+  if (all <= most_workers.get()) return;
+  most_workers.set(all);
+  runtime::note_openmp_threads(all + 1);
+}
+
 void count_workers(const OpenMpThread& self, const Fork& fork) {
   if (is_main_team(self, fork)) {
     workers_of_main_team.set(fork.workers);
   } else {
     workers_of_other_teams += fork.workers;
   }
-  const std::uint32_t all = workers_of_main_team.get() + workers_of_other_teams.load();
-  if (all <= most_workers.get() || !is_counting()) return;
-  most_workers.set(all);
-  runtime::note_openmp_threads(all + 1);
+  if (is_counting()) note_peak();
 }
 
 void uncount_workers(const OpenMpThread& self, const Fork& fork) {
@@ -165,6 +169,8 @@ Ticks post_end(const OpenMpThread& self, Ticks now) {
   if (fork.workers > 0) {
     const bool is_at_barrier = self.scopes.unwind_to(Scope::kBarrier, now);
     const Ticks last_arrival = post_end(self, now);
+    // A pause stops the clock, so this counts a team that began in one and outlasted it.
+    if (now != fork.team.fork) note_peak();
     uncount_workers(self, fork);
     if (is_at_barrier) end_barrier(self, last_arrival, now);
   }

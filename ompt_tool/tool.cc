@@ -46,8 +46,8 @@ int initialize(ompt_function_lookup_t lookup, int, ompt_data_t*) {
   return 1;
 }
 
-// It comes after the report, or never.
-void finalize(ompt_data_t*) {}
+// It comes after the report, or never, or at a hard pause, after which no event comes.
+void finalize(ompt_data_t*) { has_started.set(false); }
 
 constinit ompt_start_tool_result_t tool{initialize, finalize};
 

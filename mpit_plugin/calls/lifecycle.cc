@@ -87,13 +87,21 @@ Word initialise(Call& call) {
 }
 
 Word finalise(Call& call) {
-  if (finalising != nullptr || !has_world_model || !call.begin_for_any_caller()) return call.pass();
+  if (finalising != nullptr || !has_world_model) return call.pass();
+  if (!call.begin_for_any_caller()) {
+    // As from an error handler. The job ends in our attribute's callback all the same.
+    call.pass();
+    if (!world_is_running()) runtime::report_job();
+    return call.result;
+  }
   has_world_model = false;
   --users;
   finalising = &call;
   call.pass();
   finalising = nullptr;
   is_finalised = true;
+  // MPICH 4.0 deletes no attribute while a session is open, and the last one is the tool's own.
+  if (began_with_session && users == 0 && world_is_running()) end_in(call);
   if (!world_is_running()) runtime::report_job();
   return call.result;
 }
@@ -111,12 +119,12 @@ Word open_session(Call& call) {
 
 Word close_session(Call& call) {
   if (!call.begin_for_any_caller()) return call.pass();
-  if (!call.measure() || --users > 0 || !began_with_session || !world_is_running()) {
-    return call.result;
-  }
+  const bool was_running = world_is_running();
+  if (!call.measure() || --users > 0 || !was_running) return call.result;
   // The tool's own session still holds MPI open.
-  end_world_job();
-  runtime::report_job();
+  if (began_with_session) end_world_job();
+  // MPICH 4.0 puts off our attribute's callback, which also ends the job, until this call.
+  if (!world_is_running()) runtime::report_job();
   return call.result;
 }
 
@@ -130,7 +138,14 @@ Word ask_phase(Call& call, int* flag) {
 }
 
 Word abort_job(Call& call) {
-  if (!call.begin_for_any_caller()) return call.pass();
+  if (!call.begin_for_any_caller()) {
+    // An error handler aborts from inside the call that failed.
+    if (world_is_running() && call.thread != nullptr &&
+        &call.thread->current().region != &call.function.region) {
+      runtime::save_before_abort();
+    }
+    return call.pass();
+  }
   const record::ScopedVisit visit(*call.thread, *call.node);
   runtime::save_before_abort();
   return call.pass();

@@ -41,7 +41,10 @@ Word post_other(Call& call, const MPI_Request* request) {
 Word forget_datatype(Call& call, const MPI_Datatype* type) {
   if (type == nullptr || !world_is_running()) return plain(call);
   if (auto* size = datatype_sizes.find(*type)) size->set(0);
-  return plain(call);
+  plain(call);
+  // Another thread may free a committed type while a send blocks, and then it is too late to ask.
+  if (call.error() == MPI_SUCCESS && threads_may_overlap.get()) learn_size(*type);
+  return call.result;
 }
 
 }  // namespace waitscope::mpi

@@ -213,13 +213,17 @@ Word free_request(Call& call, const MPI_Request* handle) {
   if (!call.begin()) return call.pass();
   Request* request = handle == nullptr ? nullptr : requests.find(*handle);
   if (request != nullptr) {
-    // This is the last chance to learn what a receive brought.
+    // This is the last chance to learn what a receive brought, or that a send was cancelled.
+    const Operation& operation = request->operation;
+    const bool is_cancelled_send = operation.kind == Operation::kSend && operation.is_cancelled;
     int is_done = 0;
-    MPI_Status status;
-    if (request->stamp.get() != 0 && request->operation.kind == Operation::kReceive) {
+    MPI_Status status{};
+    if (request->stamp.get() != 0 && (operation.kind == Operation::kReceive || is_cancelled_send)) {
       PMPI(Request_get_status)(*handle, &is_done, &status);
     }
-    if (is_done != 0 && status.MPI_SOURCE >= 0) count_completion(call, request->operation, status);
+    if (is_done != 0 && (is_cancelled_send || status.MPI_SOURCE >= 0)) {
+      count_completion(call, operation, status);
+    }
     request->stamp.set(0);
     request->operation.is_persistent = false;
   }

@@ -14,10 +14,17 @@ namespace {
           .volume = {.sent = bytes_of(count, type)}};
 }
 
+// For a type that another thread may free while the call blocks. 0 if it is to be asked afterwards.
+[[gnu::always_inline]] inline std::uint64_t size_beforehand(MPI_Datatype type) {
+  const auto* size = threads_may_overlap.get() ? datatype_sizes.find(type) : nullptr;
+  return size == nullptr ? 0 : size->get();
+}
+
 [[gnu::always_inline]] inline void count_blocking_send(Call& call, const Envelope& to,
-                                                       MPI_Count count, MPI_Datatype type) {
+                                                       MPI_Count count, MPI_Datatype type,
+                                                       std::uint64_t size) {
   if (to.rank == MPI_PROC_NULL) return;
-  const std::uint64_t bytes = bytes_of(count, type);
+  const std::uint64_t bytes = size != 0 ? count * size : bytes_of(count, type);
   send_posted(call, to, bytes);
   send_completed(to, bytes);
 }
@@ -37,8 +44,9 @@ Word send(Call& call, MPI_Comm comm, int to, int tag, MPI_Count count, MPI_Datat
   if (!call.begin()) return call.pass();
   Communicator* found = find_communicator(comm);
   call.await(Awaiting::kSend).send = envelope(found, to, tag);
+  const std::uint64_t size = size_beforehand(type);
   if (call.measure()) {
-    count_blocking_send(call, envelope(&accepted(found, comm), to, tag), count, type);
+    count_blocking_send(call, envelope(&accepted(found, comm), to, tag), count, type, size);
   }
   return call.finish_waiting();
 }
@@ -71,9 +79,10 @@ Word exchange(Call& call, MPI_Comm comm, const Exchange& both, Word& status) {
   Awaiting& awaiting = call.await(Awaiting::kSend | Awaiting::kReceive);
   awaiting.send = envelope(found, both.to, both.tag);
   awaiting.receive = envelope(found, both.from, both.from_tag);
+  const std::uint64_t size = size_beforehand(both.type);
   if (!call.measure()) return call.finish_waiting();
   Communicator* communicator = &accepted(found, comm);
-  count_blocking_send(call, envelope(communicator, both.to, both.tag), both.count, both.type);
+  count_blocking_send(call, envelope(communicator, both.to, both.tag), both.count, both.type, size);
   if (both.from != MPI_PROC_NULL) {
     receive_completed(call, call.node, envelope(communicator, both.from, both.from_tag),
                       filled->MPI_SOURCE, bytes_in(*filled));

@@ -17,7 +17,11 @@ genrule(
 
 cc_library(
     name = "stand_in",
-    srcs = ["stand_in.cc"],
+    srcs = [
+        "stand_in.cc",
+        "taskloop.cc",
+        "unsigned_loops.cc",
+    ],
     copts = ["-fno-exceptions"],
     linkopts = ["-Wl,--push-state,--no-as-needed,-l:libomp.so.5,--pop-state"],
     textual_hdrs = ["lacking_entries.inc"],

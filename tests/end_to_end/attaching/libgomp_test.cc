@@ -51,6 +51,16 @@ BOOST_AUTO_TEST_CASE(the_same_threads_are_on_the_same_cores) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(loops_that_libomp_gets_wrong_give_the_results_of_libgomp) {
+  for (const bool has_doacross : {false, true}) {
+    const std::string program = by_gcc("loop_shapes.c", has_doacross ? "-DDOACROSS" : "");
+    const Run run = run_two_threads(program);
+    BOOST_TEST(run.out ==
+               launch_or_throw({.command = program, .threads = 2, .attach = Attach::kNone}).out);
+    BOOST_TEST(measured_openmp(run) == !has_doacross);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(fortran_is_measured_by_both_ways) {
   for (const Run& run : {run_two_threads(by_gcc("sum.f90")),
                          launch_installed({.command = by_gcc("sum.f90", link_flags()),

@@ -55,6 +55,15 @@ BOOST_AUTO_TEST_CASE(by_default_a_killed_run_has_a_report_with_findings) {
   BOOST_TEST(contains(export_json(run.directory)["findings"].dump(), "chemistry"));
 }
 
+BOOST_AUTO_TEST_CASE(an_abort_or_exit_saves_the_figures_at_once) {
+  for (const char* how : {"abort", "handler", "exit"}) {
+    const Run run = launch({.command = ending(how), .environment = "WAITSCOPE_SNAPSHOT=0"});
+    BOOST_TEST(
+        export_json(run.directory)["regions"].where("name", "MPI_Allreduce").sum("visits") == 1,
+        how);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_death_before_the_first_snapshot_is_told_as_such) {
   const Run run =
       launch({.command = ending("sigkill"), .ranks = 2, .environment = "WAITSCOPE_SNAPSHOT=0"});

@@ -49,6 +49,17 @@ static void reuse_standard_streams(void) {
   for (int stream = 0; stream < 3; ++stream) open("own-file", O_WRONLY | O_CREAT, 0600);
 }
 
+static void abort_on_error(MPI_Comm* communicator, int* error, ...) {
+  MPI_Abort(*communicator, *error != 0 ? 7 : 0);
+}
+
+static void fail_into_handler(void) {
+  MPI_Errhandler handler;
+  MPI_Comm_create_errhandler(abort_on_error, &handler);
+  MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
+  MPI_Send(&rank, 1, MPI_INT, 1000, 0, MPI_COMM_WORLD);
+}
+
 static void finalize(void) { MPI_Finalize(); }
 
 int main(int count, char** words) {
@@ -73,6 +84,7 @@ int main(int count, char** words) {
     if (IS("sigkill")) raise(SIGKILL);
     if (IS("crash")) raise(SIGSEGV);
     if (IS("abort")) MPI_Abort(MPI_COMM_WORLD, 7);
+    if (IS("handler")) fail_into_handler();
     if (IS("exit")) exit(5);
     if (IS("straggler")) pause();
   }

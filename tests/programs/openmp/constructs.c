@@ -48,12 +48,17 @@ static void other_constructs(void) {
 #pragma omp ordered
       count(i);
     }
+#ifdef __clang__  // GCC's doacross loops keep libgomp.
 #pragma omp for ordered(1)
     for (int i = 1; i < 20; ++i) {
 #pragma omp ordered depend(sink : i - 1)
       count(i);
 #pragma omp ordered depend(source)
     }
+#else
+#pragma omp for
+    for (int i = 1; i < 20; ++i) count(i);
+#endif
 #pragma omp for simd collapse(2)
     for (int i = 0; i < 4; ++i) {
       for (int j = 0; j < 5; ++j) prefix[5 * i + j] = i;
