@@ -25,8 +25,8 @@ std::string time_section(const Analysis& analysis) {
     table.add(cells);
   }
   table.add({"Total", seconds_text(analysis.time.total_s())});
-  std::string outside = fmt::format("start-up {}, shut-down {}", duration_text(run.startup_s),
-                                    duration_text(run.shutdown_s));
+  std::string outside = "start-up " + duration_text(run.startup_s);
+  if (run.shutdown_s > 0) outside += ", shut-down " + duration_text(run.shutdown_s);
   if (run.paused_s > 0) outside += ", pauses " + duration_text(run.paused_s);
   return heading("Where the time went") + table.text() + "\n" +
          wrapped(

@@ -180,7 +180,8 @@ class Wording {
       if (share >= 0.005 || late.empty())
         late += fmt::format("{}rank {} for {:.0f}%", late.empty() ? "" : ", ", rank, 100 * share);
     }
-    finding.evidence.push_back(fmt::format("Of the waiting there, the late one was {}.", late));
+    finding.evidence.push_back(
+        fmt::format("The last to arrive was {} of the waiting there.", late));
     std::map<Index, Index> node_of_region;
     Tally lost_by_site;
     for (const auto& [node, lost_s] : largest_first(charge_.lost_by_node)) {
