@@ -30,6 +30,10 @@ std::string reason_to_keep_libgomp(const std::vector<LoadedObject>& objects) {
     return "libgomp was loaded after the program had started, too late to check that libomp can "
            "stand in for it. To use libomp anyway, set WAITSCOPE_LIBGOMP=replace.";
   }
+  if (setting("OMP_CANCELLATION") == "true") {
+    return "libgomp was kept because OMP_CANCELLATION is on, and GCC's cancelled loops can hang on "
+           "libomp. Build with clang to measure OpenMP.";
+  }
   const std::string unserved = first_unserved_need(objects);
   if (unserved.empty()) return "";
   return "libgomp was kept because " + unserved +

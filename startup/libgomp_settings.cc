@@ -81,6 +81,8 @@ void translate_libgomp_settings() {
   set_default("OMP_SCHEDULE", "dynamic,1");
   // libomp's idle threads would spin for 200 ms, where libgomp's sleep after about 10.
   if (setting("OMP_WAIT_POLICY").empty()) set_default("KMP_BLOCKTIME", "10");
+  // libomp would make no more teams than there are cores, whatever num_teams asks for.
+  set_default("KMP_TEAMS_THREAD_LIMIT", "4096");
   // libomp would print remarks, such as that omp_set_nested is deprecated.
   set_default("KMP_WARNINGS", "off");
 }

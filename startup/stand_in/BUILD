@@ -19,6 +19,7 @@ cc_library(
     name = "stand_in",
     srcs = [
         "stand_in.cc",
+        "task.cc",
         "taskloop.cc",
         "unsigned_loops.cc",
     ],

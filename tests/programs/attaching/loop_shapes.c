@@ -1,4 +1,5 @@
-// Loops for which libomp's versions of GCC's entries go wrong. Each prints its sum.
+// Loops, tasks and teams for which libomp's versions of GCC's entries go wrong. Each prints its
+// sum.
 #include <stdio.h>
 
 #define PRAGMA(text) _Pragma(#text)
@@ -31,6 +32,16 @@ int main(int count, char** words) {
   TASKS(num_tasks(7), (size_t i = size; i > 0; i--));
   TASKS(grainsize(8), (int i = 0; i < (int)size; i++));
   TASKS(, (int i = 5; i < count; i++));
+  long row[count + 1];
+  row[0] = 3;
+#pragma omp parallel
+#pragma omp single
+#pragma omp task firstprivate(row) if (count < 0)
+  row[0] = 9;
+  sum = 0;
+#pragma omp teams num_teams(5) reduction(+ : sum)
+  sum += 1;
+  printf("%ld %ld\n", row[0], sum);
 #ifdef DOACROSS
 #pragma omp parallel for ordered(1) num_threads(1)
   for (int i = 1; i < 20; ++i) {
