@@ -10,6 +10,7 @@
 #include "runtime/directory.h"
 #include "runtime/each_source.h"
 #include "runtime/final_profile.h"
+#include "runtime/interrupted_allocator.h"
 #include "runtime/remarks.h"
 #include "runtime/reporter.h"
 #include "runtime/runtime.h"
@@ -104,7 +105,7 @@ void report(Run& run) {
 template <typename Step>
 void with_run_unless_stuck(Step step) noexcept {
   Run* run = active_run();
-  if (run == nullptr || record::thread_binding.is_in_tool) return;
+  if (run == nullptr || record::thread_binding.is_in_tool || has_interrupted_allocator()) return;
   const ToolWork work;
   const std::unique_lock lock(run->mutex, std::chrono::seconds(10));
   const SpareDescriptors spare;

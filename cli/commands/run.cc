@@ -11,6 +11,7 @@
 #include "startup/preload.h"
 #include "startup/setting.h"
 #include "support/file.h"
+#include "support/filter.h"
 #include "support/options.h"
 #include "support/words.h"
 
@@ -36,6 +37,7 @@ void export_options(const RunRequest& request) {
     try {
       Options checked;
       spec.assign(checked, value);
+      if (!checked.filter.empty()) Filter::read(checked.filter);
     } catch (const std::invalid_argument& error) {
       throw std::runtime_error(
           fmt::format("{}=\"{}\" is not valid; {}", flag_for(spec), value, error.what()));

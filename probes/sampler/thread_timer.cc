@@ -10,6 +10,7 @@
 #include "probes/sampler/sample_signal.h"
 #include "support/clock.h"
 #include "support/id.h"
+#include "support/interpose.h"
 
 namespace waitscope::sampler {
 namespace {
@@ -85,3 +86,14 @@ void ThreadTimer::take_back_signal_stack() {
 }
 
 }  // namespace waitscope::sampler
+
+// A few kilobytes, as SIGSTKSZ used to be, hold neither a sample nor the end of a run that a
+// handler's exit() brings. The lent stack serves the program's handlers as well, so it stays.
+WAITSCOPE_EXPORT int sigaltstack(const stack_t* stack, stack_t* old_stack) noexcept {
+  const auto next = WAITSCOPE_NEXT(sigaltstack);
+  stack_t current{};
+  const bool keeps_lent = stack != nullptr && stack->ss_flags == 0 && stack->ss_size < (16 << 10) &&
+                          next(nullptr, &current) == 0 && current.ss_flags == 0 &&
+                          current.ss_size == waitscope::sampler::kSignalStackBytes;
+  return next(keeps_lent ? nullptr : stack, old_stack);
+}

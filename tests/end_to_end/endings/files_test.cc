@@ -46,6 +46,14 @@ BOOST_AUTO_TEST_CASE(a_process_still_ends_after_pthread_exit_in_main) {
   check_one_whole_report(launch({.command = program + " pthread-exit", .timeout_s = 20}));
 }
 
+BOOST_AUTO_TEST_CASE(exit_from_a_handler_that_interrupted_malloc_neither_hangs_nor_crashes) {
+  const std::string program = build({.source = "endings/family.c"});
+  for (int round = 0; round < 20; ++round) {
+    BOOST_REQUIRE(launch_or_throw({.command = program + " exit-in-handler", .timeout_s = 20}).out ==
+                  "exit-in-handler\n");
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_library_may_use_threads_before_and_after_the_tool) {
   const std::string library =
       build({.source = "endings/early_library.c", .openmp = true, .flags = "-shared -fPIC"});

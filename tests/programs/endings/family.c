@@ -31,6 +31,18 @@ static void* end_soon(void* unused) {
   return unused;
 }
 
+static void exit_at_once(int signal_number) {
+  exit(signal_number == SIGALRM ? 0 : 9);  // NOLINT(bugprone-signal-handler): programs do this.
+}
+
+static void allocate_until_alarm(void) {
+  static char small_stack[8192];
+  sigaltstack(&(stack_t){.ss_sp = small_stack, .ss_size = sizeof small_stack}, NULL);
+  sigaction(SIGALRM, &(struct sigaction){.sa_handler = exit_at_once, .sa_flags = SA_ONSTACK}, NULL);
+  ualarm(5000, 0);
+  for (void* volatile block;; free(block)) block = malloc(5000);
+}
+
 static int start_children(const char* self) {
   const pid_t child = fork();
   if (child == 0) {
@@ -59,6 +71,7 @@ int main(int count, char** words) {
   }
   compute_for(0.01);
   printf("%s\n", how);
+  if (strcmp(how, "exit-in-handler") == 0) allocate_until_alarm();
   if (strcmp(how, "pthread-exit") == 0) {
     pthread_create(&thread, NULL, end_soon, NULL);
     pthread_exit(NULL);
