@@ -10,7 +10,6 @@
 namespace waitscope::text {
 namespace {
 
-using analysis::Change;
 using analysis::Digest;
 
 constexpr std::size_t kMostRows = 15;

@@ -36,7 +36,7 @@ std::set<std::string> own_functions(const Digest& digest) {
 
 }  // namespace
 
-Digest::Digest(std::string its_label, const Analysis& analysis)
+Digest::Digest(std::string_view its_label, const Analysis& analysis)
     : label(plain_text(its_label)),
       run(analysis.run),
       time(analysis.time),

@@ -32,7 +32,7 @@ struct Digest {
     double gain_s = 0;
   };
 
-  Digest(std::string label, const Analysis& analysis);
+  Digest(std::string_view label, const Analysis& analysis);
 
   // "2 ranks, 4 threads"
   std::string shape() const;

@@ -34,10 +34,12 @@ int main(int count, char** words) {
   TASKS(, (int i = 5; i < count; i++));
   long row[count + 1];
   row[0] = 3;
+#ifndef __clang__  // It refuses such arrays in a task.
 #pragma omp parallel
 #pragma omp single
 #pragma omp task firstprivate(row) if (count < 0)
   row[0] = 9;
+#endif
   sum = 0;
 #pragma omp teams num_teams(5) reduction(+ : sum)
   sum += 1;
