@@ -2,10 +2,9 @@
 
 #include <unistd.h>
 
-#include <cerrno>
 #include <cmath>
-#include <csignal>
 
+#include "runtime/helper_thread.h"
 #include "runtime/runtime.h"
 #include "support/log.h"
 #include "support/options.h"
@@ -17,13 +16,7 @@ RollCall::RollCall(int rank, int size) {
   const double patience = runtime::options().merge_timeout;
   seconds_ = patience * (1 + size / 4096.0) + std::log2(1 + rank);
   sem_init(&answered_, 0, 0);
-  pthread_attr_t attributes;
-  sigset_t every_signal;
-  sigfillset(&every_signal);
-  pthread_attr_init(&attributes);
-  pthread_attr_setsigmask_np(&attributes, &every_signal);
-  is_watched_ = patience > 0 && pthread_create(&watcher_, &attributes, watch, this) == 0;
-  pthread_attr_destroy(&attributes);
+  is_watched_ = patience > 0 && runtime::start_helper_thread(watcher_, watch, this);
 }
 
 RollCall::~RollCall() {
@@ -35,10 +28,7 @@ RollCall::~RollCall() {
 void* RollCall::watch(void* self) {
   auto& roll_call = *static_cast<RollCall*>(self);
   const auto end = clock::monotonic_ns() + static_cast<std::uint64_t>(1e9 * roll_call.seconds_);
-  const timespec deadline{static_cast<time_t>(end / 1'000'000'000),
-                          static_cast<long>(end % 1'000'000'000)};
-  while (sem_clockwait(&roll_call.answered_, CLOCK_MONOTONIC, &deadline) != 0) {
-    if (errno != ETIMEDOUT) continue;
+  if (runtime::sleep_until(roll_call.answered_, end)) {
     log::error(
         "Not every rank has joined the tool {:.0f} s after MPI_Init, so the job is ended. Attach "
         "Waitscope to all ranks with the same WAITSCOPE_MERGE, or set WAITSCOPE_MERGE=off to "

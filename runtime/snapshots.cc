@@ -4,12 +4,12 @@
 #include <pthread.h>
 #include <semaphore.h>
 
-#include <csignal>
 #include <utility>
 
 #include "aggregator/profile/profile_file.h"
 #include "aggregator/profile/run_directory.h"
 #include "runtime/directory.h"
+#include "runtime/helper_thread.h"
 #include "runtime/remarks.h"
 #include "runtime/runtime.h"
 #include "runtime/snapshot_schedule.h"
@@ -19,16 +19,6 @@ namespace waitscope::runtime {
 namespace {
 
 constinit sem_t wake_up{};
-
-// False if woken before then.
-bool sleep_until(std::uint64_t monotonic_ns) {
-  const timespec until{static_cast<time_t>(monotonic_ns / 1'000'000'000),
-                       static_cast<long>(monotonic_ns % 1'000'000'000)};
-  while (sem_clockwait(&wake_up, CLOCK_MONOTONIC, &until) != 0) {
-    if (errno != EINTR) return true;
-  }
-  return false;
-}
 
 void take_turn(Run& run) {
   const std::scoped_lock lock(run.mutex);
@@ -57,7 +47,7 @@ void* keep_writing(void* argument) {
   while (snapshots_are_running) {
     const std::uint64_t start_ns = clock::monotonic_ns();
     for (SnapshotSchedule schedule = make_schedule(run);
-         sleep_until(start_ns + static_cast<std::uint64_t>(schedule.due_s() * 1e9));
+         sleep_until(wake_up, start_ns + static_cast<std::uint64_t>(schedule.due_s() * 1e9));
          schedule.advance(static_cast<double>(clock::monotonic_ns() - start_ns) / 1e9)) {
       contain("taking a snapshot", [&] { take_turn(run); });
     }
@@ -71,22 +61,17 @@ void start_snapshots(Run& run) noexcept {
   if (run.options.snapshot == 0) return;
   sem_init(&wake_up, 0, 0);
   snapshots_are_running = true;
-  sigset_t all;
-  sigfillset(&all);
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-  pthread_attr_setsigmask_np(&attributes, &all);
   const auto begin = [](void* argument) {
     const record::ToolScope scope;
     return keep_writing(argument);
   };
   pthread_t thread{};
-  if (pthread_create(&thread, &attributes, begin, &run) != 0) {
+  if (start_helper_thread(thread, begin, &run)) {
+    pthread_detach(thread);
+  } else {
     snapshots_are_running = false;
     notice("no-snapshots", "The thread that writes snapshots could not be started.");
   }
-  pthread_attr_destroy(&attributes);
 }
 
 void restart_snapshots() noexcept {
