@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
-#include <memory>
 #include <type_traits>
 
 #include "support/interpose.h"
@@ -51,19 +50,6 @@ void copy_piece(void* to, void* from) {
   std::memcpy(to, piece.bounds, sizeof piece.bounds);
 }
 
-void create_task(Body body, Piece piece, long alignment, unsigned flags, int priority) {
-  if ((flags & kDeferred) != 0) {
-    return GOMP_task(body, &piece, copy_piece, piece.bytes, alignment, true, flags & kOfEachTask,
-                     nullptr, priority, nullptr);
-  }
-  // libomp makes no copy for an undeferred task.
-  std::size_t room = piece.bytes + alignment;
-  void* data = __builtin_alloca(room);
-  copy_piece(std::align(alignment, piece.bytes, data, room), &piece);
-  GOMP_task(body, data, nullptr, piece.bytes, alignment, false, flags & kOfEachTask, nullptr,
-            priority, nullptr);
-}
-
 template <typename Index>
 [[gnu::noinline]] void split(Body body, void* data, Copier copier, long bytes, long alignment,
                              unsigned flags, unsigned long wanted, int priority, Index begin,
@@ -86,7 +72,9 @@ template <typename Index>
   for (std::uint64_t from = begin; left > 0; --tasks) {
     const std::uint64_t count = is_strict ? std::min(left, wanted) : (left - 1) / tasks + 1;
     const std::uint64_t to = from + count * step;
-    create_task(body, {data, copier, bytes, {from, to}}, alignment, flags, priority);
+    Piece piece{data, copier, bytes, {from, to}};
+    GOMP_task(body, &piece, copy_piece, bytes, alignment, (flags & kDeferred) != 0,
+              flags & kOfEachTask, nullptr, priority, nullptr);
     from = to;
     left -= count;
   }

@@ -30,6 +30,7 @@ int main(int count, char** words) {
   SHARED(schedule(dynamic, 7), (size_t i = 0; i < size; i++));
   TASKS(, (int i = (int)size; i > 10; i -= 3));
   TASKS(num_tasks(7), (size_t i = size; i > 0; i--));
+  TASKS(if (count < 0), (int i = (int)size; i > 0; i--));
   TASKS(grainsize(8), (int i = 0; i < (int)size; i++));
   TASKS(, (int i = 5; i < count; i++));
   long row[count + 1];
