@@ -1,0 +1,5 @@
+cc_library(
+    name = "conventions",
+    hdrs = ["conventions.h"],
+    visibility = ["//visibility:public"],
+)

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+// What a trace of Waitscope's says beyond OTF2's own rules.
+//
+// Times are nanoseconds on rank 0's clock. Location group r is rank r. Region i is row i of the
+// `nodes` table of the run's profile, so one name has a region for each path that leads to it.
+namespace waitscope::trace {
+
+constexpr std::uint64_t location_of(std::uint32_t rank, std::uint32_t thread) {
+  return std::uint64_t{thread} << 32 | rank;
+}
+
+// Properties of the archive. The first is RunRow::start_unix_ns of the profile that it belongs to.
+inline constexpr const char* kRunProperty = "WAITSCOPE::RUN";
+inline constexpr const char* kClocksProperty = "WAITSCOPE::CLOCKS";  // How many were aligned.
+inline constexpr const char* kCutProperty = "WAITSCOPE::CUT";  // Present if any rank ends early.
+
+// Attributes, of type UINT64, that keep records paired across pauses.
+// On a send or a completed receive: how many earlier ones of this thread with the same peer,
+// communicator and tag are not in the trace, since the last one that is.
+inline constexpr const char* kSkippedAttribute = "waitscope::skipped";
+// On the end of a collective or the request of a non-blocking one: its number on its communicator,
+// counted from 1. Absent where it follows the location's previous one there.
+inline constexpr const char* kSequenceAttribute = "waitscope::sequence";
+
+// From `time` on a rank's clock, as written, `offset` is added; between two points it is linear.
+struct ClockPoint {
+  std::uint64_t time;
+  std::int64_t offset;
+};
+using ClockCorrections = std::vector<std::vector<ClockPoint>>;  // By rank.
+
+}  // namespace waitscope::trace
