@@ -6,6 +6,7 @@
 #include "aggregator/profile/profile.h"
 #include "reports/analysis/code.h"
 #include "reports/analysis/communication.h"
+#include "reports/analysis/critical_path.h"
 #include "reports/analysis/diagnosis/finding.h"
 #include "reports/analysis/efficiency.h"
 #include "reports/analysis/hotspots.h"
@@ -36,6 +37,7 @@ struct Analysis {
   std::vector<UserRegion> user_regions;
   Diagnosis diagnosis;
   Standstill standstill;
+  std::optional<TraceFigures> trace;  // Only from a run with a whole trace.
 
   Code code;
   std::vector<Region> regions;  // In no order; those with no visits and no time are not shown.
