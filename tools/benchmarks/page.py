@@ -5,11 +5,12 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from .commands import synthetic_run
 from .framework import Bench, Launch, Program, Result
 from .framework.programs import PROJECT
 from .framework.workbench import execute
 
-LARGE_JOB = ("65536", "200", "2")  # Ranks, sites, threads.
+LARGE_JOB = (65536, 200, 2)  # Ranks, sites, threads.
 
 
 def small_page(bench: Bench, directory: Path) -> Path:
@@ -19,12 +20,8 @@ def small_page(bench: Bench, directory: Path) -> Path:
 
 
 def large_page(bench: Bench, directory: Path) -> Path:
-    synthesize = PROJECT / "bazel-bin/tests/reports/synthesize"
-    if not synthesize.exists():
-        execute(["bazel", "build", "//tests/reports:synthesize"], PROJECT, {})
-    execute([str(synthesize), *LARGE_JOB, "profile.wsp"], directory, {})
-    execute([str(bench.prefix / "bin/waitscope"), "report", ".", "--html", "page.html"],
-            directory, {})
+    execute([str(bench.prefix / "bin/waitscope"), "report", str(synthetic_run(bench, LARGE_JOB)),
+             "--html", "page.html"], directory, {})
     return directory / "page.html"
 
 

@@ -1,12 +1,26 @@
 """What Waitscope adds to a process as a whole: memory, and the time to start and finish."""
 
-from .framework import Bench, Figure, Launch, Operation, Program, WholeProgram
+import shutil
+
+from .framework import Bench, Figure, Launch, Operation, Program, Tool, WholeProgram
 
 PROGRAM = Program("memory.c", mpi=True, openmp=True)
 
 
 def small_job(bench: Bench) -> Launch:
     return Launch([bench.build(PROGRAM), "1000"], ranks=2)
+
+
+def without_reporter(bench: Bench) -> Tool:
+    """A copy of the installation in which the library finds `true` where it expects the command."""
+    copy = bench.scratch / "no-reporter"
+    for source in [*bench.prefix.glob("lib/*.so"), bench.prefix / "bin/waitscope"]:
+        folder = copy / ("lib" if source.suffix else "real-bin")
+        folder.mkdir(parents=True, exist_ok=True)
+        shutil.copy(source, folder)
+    (copy / "bin").mkdir()
+    (copy / "bin/waitscope").symlink_to("/bin/true")
+    return Tool(bench.waitscope.name, (str(copy / "real-bin/waitscope"), "run"))
 
 
 def memory_growth(bench: Bench) -> float:
@@ -18,9 +32,13 @@ def memory_growth(bench: Bench) -> float:
 
 
 ROWS = [
-    WholeProgram("start and finish, with reports", small_job, unit="ms", limit=30),
-    Operation("memory per rank", PROGRAM, ["100000"], ranks=2, unit="MB", limit=3, has_floor=False),
-    Operation("memory per rank, after a snapshot", PROGRAM, ["30000000"], unit="MB", limit=3,
-              has_floor=False, has_peers=False),
+    WholeProgram("start and finish, before reporting", small_job, unit="ms", limit=10, seconds=3,
+                 tool=without_reporter, peers=lambda _: []),
+    WholeProgram("start and finish, with reports", small_job, unit="ms", limit=30, seconds=5),
+    Operation("memory per rank", PROGRAM, ["100000"], ranks=2, unit="MB", limit=3, has_floor=False,
+              most_rounds=3),
+    Operation("memory per rank, after a snapshot", PROGRAM, ["3000000"], unit="MB", limit=3,
+              settings={"WAITSCOPE_SNAPSHOT": "0.05"}, has_floor=False, has_peers=False,
+              most_rounds=3),
     Figure("memory growth, 1e6 to 1e8 events", memory_growth, "MB", limit=0.5),
 ]

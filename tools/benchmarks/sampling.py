@@ -1,13 +1,12 @@
 """What sampling, naming, user regions and instrumented functions cost."""
 
-import os
 import statistics
 import tempfile
 from pathlib import Path
 
-from .framework import Bench, Figure, Launch, Operation, Program, Skipped, Tool
+from .framework import Bench, Figure, Launch, Operation, Program, Trial
 from .framework.programs import SOURCES
-from .framework.workbench import NO_TOOL, WAITSCOPE
+from .framework.workbench import NO_TOOL, WAITSCOPE, find_stack
 
 SAMPLED = Program("sampled.c")
 REGION = Program("user_region.c", flags=("-I{prefix}/include",))
@@ -24,12 +23,13 @@ for _ in range(40):
 
 def sampling_percent(bench: Bench) -> float:
     launch = Launch([bench.build(SAMPLED)])
-    return statistics.median(bench.run(launch, bench.waitscope).figure for _ in range(bench.rounds))
+    return statistics.median(bench.run(launch, bench.waitscope).figure for _ in range(3))
 
 
 def ratio_to_empty_hooks(bench: Bench) -> float:
     """With no tool, the hooks are the C library's, which are empty."""
-    values = bench.interleave(Launch([bench.build(CONTAINERS)]), [Tool(NO_TOOL), bench.waitscope],
+    launch = Launch([bench.build(CONTAINERS)])
+    values = bench.interleave({NO_TOOL: Trial(launch), WAITSCOPE: Trial(launch, bench.waitscope)},
                               lambda outcome: outcome.figure, bench.rounds)
     return min(values[WAITSCOPE]) / min(values[NO_TOOL])
 
@@ -47,9 +47,7 @@ def naming_clang(bench: Bench) -> float:
 
 
 def naming_petsc(bench: Bench) -> float:
-    if "TEST_CONDA" not in os.environ:
-        raise Skipped("PETSc comes with `tools/mpi_stacks conda`")
-    return naming_seconds(bench, [os.environ["TEST_CONDA"] + "/bin/python", "-c", PETSC_SOLVE])
+    return naming_seconds(bench, [find_stack("conda").conda + "/bin/python", "-c", PETSC_SOLVE])
 
 
 ROWS = [

@@ -9,13 +9,14 @@ import tempfile
 from pathlib import Path
 
 from .programs import PROJECT
-from .rows import Result, Row, WholeProgram
+from .rows import Result, Row
+from .whole_program import WholeProgram
 from .workbench import FLOOR, NO_TOOL, WAITSCOPE, Bench, Failed, Launch, Skipped, Tool
 
 EXAMPLES = """examples:
   tools/bench --quick openmp
   tools/bench --peer 'talp=env LD_PRELOAD=libdlb_mpi.so DLB_ARGS=--talp' openmp/task mpi
-  tools/bench --ranks 1 --threads 2 --program 'lulesh -s 10'
+  tools/bench --ranks 1 --threads 2 --seconds 60 --program 'lulesh -s 10'
 """
 
 
@@ -39,14 +40,22 @@ def make_parser() -> argparse.ArgumentParser:
     parser.add_argument("rows", nargs="*", help="parts of SUITE/ROW names; by default all rows")
     parser.add_argument("--list", action="store_true", help="name the rows and stop")
     parser.add_argument("--quick", action="store_true", help="3 rounds and small inputs")
-    parser.add_argument("--rounds", type=int, help="interleaved rounds (15)")
+    parser.add_argument("--rounds", type=int, help="interleaved rounds; by default 3 to 9")
     parser.add_argument("--peer", type=parse_peer, action="append", default=[],
                         metavar="NAME=COMMAND", help="another tool, as a prefix of the program")
+    parser.add_argument("--tracing-peer", type=parse_peer, action="append", default=[],
+                        metavar="NAME=COMMAND", help="the same for the rows with tracing on")
     parser.add_argument("--prefix", type=Path, help="an installation; by default it is built")
     parser.add_argument("--program", action="append", default=[], metavar="COMMAND",
                         help="time this whole command line; write its files' paths with a slash")
     parser.add_argument("--ranks", type=int, default=0, help="for --program; 0 for no launcher")
     parser.add_argument("--threads", type=int, default=1, help="for --program")
+    parser.add_argument("--input", type=Path, action="append", default=[], metavar="FILE",
+                        help="for --program: a file that it expects in its directory")
+    parser.add_argument("--seconds", type=float, default=0,
+                        help="for --program: add rounds until this time has passed")
+    parser.add_argument("--limit", type=float, metavar="PERCENT",
+                        help="for --program; by default half the cheapest peer's cost")
     return parser
 
 
@@ -58,8 +67,9 @@ def find_rows() -> dict[str, Row]:
     return rows
 
 
-def program_row(command: str, ranks: int, threads: int) -> Row:
-    return WholeProgram(command, lambda _: Launch(from_anywhere(command), ranks, threads))
+def program_row(command: str, arguments: argparse.Namespace) -> Row:
+    launch = Launch(from_anywhere(command), arguments.ranks, arguments.threads)
+    return WholeProgram(command, lambda _: launch, limit=arguments.limit, seconds=arguments.seconds)
 
 
 def describe(result: Result) -> str:
@@ -100,7 +110,7 @@ def main() -> int:
             parser.error(f"no row has {part!r} in its name; --list names them")
         rows.update(matches)
     for command in arguments.program:
-        rows[command] = program_row(command, arguments.ranks, arguments.threads)
+        rows[command] = program_row(command, arguments)
     if arguments.list:
         print("\n".join(rows))
         return 0
@@ -110,5 +120,6 @@ def main() -> int:
     with tempfile.TemporaryDirectory(prefix="waitscope-bench-") as scratch:
         bench = Bench((arguments.prefix or PROJECT / "bazel-bin").resolve(), Path(scratch),
                       Path.home() / ".cache/waitscope/bench", arguments.peer,
-                      arguments.rounds or (3 if arguments.quick else 15), arguments.quick)
+                      arguments.rounds or (3 if arguments.quick else 9), arguments.quick,
+                      arguments.tracing_peer, arguments.input, arguments.rounds is not None)
         return 0 if measure_all(rows, bench) else 1

@@ -15,6 +15,7 @@ class Stack:
     mpicxx: str = "mpicxx.mpich"
     mpifort: str = "mpifort.mpich"
     mpiexec: str = "mpiexec.mpich -launcher fork -iface lo"
+    conda: str = ""  # The environment that holds mpi4py and PETSc.
 
 
 @dataclass(frozen=True)

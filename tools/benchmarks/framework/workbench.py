@@ -2,16 +2,18 @@
 
 import hashlib
 import os
+import random
+import re
 import shlex
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from pathlib import Path
 
-from .programs import SOURCES, Program, Stack
+from .programs import PROJECT, SOURCES, Program, Stack
 
 NO_TOOL, FLOOR, WAITSCOPE = "none", "floor", "waitscope"
 
@@ -29,6 +31,10 @@ class Tool:
     name: str
     prefix: tuple[str, ...] = ()
 
+    def given(self, variables: Mapping[str, str]) -> "Tool":
+        settings = [f"{name}={value}" for name, value in variables.items()]
+        return Tool(self.name, ("env", *settings, *self.prefix)) if settings else self
+
 
 @dataclass(frozen=True)
 class Launch:
@@ -39,6 +45,12 @@ class Launch:
     threads: int = 1
     environment: Mapping[str, str] = field(default_factory=dict)
     stack: Stack = Stack()
+
+
+@dataclass(frozen=True)
+class Trial:
+    launch: Launch
+    tool: Tool = Tool(NO_TOOL)
 
 
 @dataclass(frozen=True)
@@ -78,14 +90,21 @@ class Bench:
     peers: Sequence[Tool]
     rounds: int
     quick: bool
+    tracing_peers: Sequence[Tool] = ()
+    inputs: Sequence[Path] = ()  # Linked into the directory of each run.
+    has_chosen_rounds: bool = False
+
+    def rounds_up_to(self, most: int) -> int:
+        """A lesser row takes fewer rounds than the default, but all that the user asked for."""
+        return self.rounds if self.has_chosen_rounds else min(self.rounds, most)
 
     @property
     def waitscope(self) -> Tool:
         return Tool(WAITSCOPE, (str(self.prefix / "bin/waitscope"), "run"))
 
-    def floor(self, stack: Stack) -> Tool:
+    def floor(self) -> Tool:
         headers = execute(["clang-19", "-print-file-name=include"], self.scratch, {}).output.strip()
-        library = self.build(Program("clock_floor.c", mpi=True, stack=stack, flags=(
+        library = self.build(Program("clock_floor.c", mpi=True, flags=(
             "-shared", "-fPIC", "-ftls-model=initial-exec", "-idirafter", headers)))
         return Tool(FLOOR, ("env", f"LD_PRELOAD={library}"))
 
@@ -111,28 +130,49 @@ class Bench:
         """Runs in `directory`, or one that is then removed. The run directory there is `run`."""
         if directory is None:
             with tempfile.TemporaryDirectory(dir=self.scratch) as temporary:
+                for path in self.inputs:
+                    Path(temporary, path.name).symlink_to(path.resolve())
                 return self.run(launch, tool, Path(temporary))
         launcher = [*shlex.split(launch.stack.mpiexec), "-n", str(launch.ranks)]
         return execute([*(launcher if launch.ranks else []), *tool.prefix, *launch.command],
                        directory, {"OMP_NUM_THREADS": str(launch.threads), "UCX_TLS": "self,sm",
                                    "WAITSCOPE_DIR": "run", **launch.environment})
 
-    def interleave(self, launch: Launch, tools: Sequence[Tool],
-                   read: Callable[[Outcome], float], rounds: int) -> dict[str, list[float]]:
-        """Each tool's value in every round. The order rotates, since the machine drifts.
+    def interleave(self, trials: Mapping[str, Trial], read: Callable[[Outcome], float],
+                   rounds: int, seconds: float = 0) -> dict[str, list[float]]:
+        """Each trial's value in every round, and in further rounds until `seconds` have passed.
 
+        The order is new in each round, since the machine drifts and a run warms it for the next.
         A peer that fails is left out.
         """
-        values: dict[str, list[float]] = {tool.name: [] for tool in tools}
-        for number in range(rounds):
-            first = number % len(tools)
-            for tool in [*tools[first:], *tools[:first]]:
+        values: dict[str, list[float]] = {name: [] for name in trials}
+        deadline = time.monotonic() + seconds
+        while rounds > 0 or time.monotonic() < deadline:
+            rounds -= 1
+            for name in random.sample(list(values), len(values)):
+                trial = trials[name]
                 try:
-                    if tool.name in values:
-                        values[tool.name].append(read(self.run(launch, tool)))
+                    values[name].append(read(self.run(trial.launch, trial.tool)))
                 except Failed as error:
-                    if tool not in self.peers:
+                    if trial.tool not in (*self.peers, *self.tracing_peers):
                         raise
-                    print(f"  {tool.name} is left out: {str(error).splitlines()[0]}")
-                    del values[tool.name]
+                    print(f"  {name} is left out: {str(error).splitlines()[0]}")
+                    del values[name]
         return values
+
+
+@cache
+def find_stack(name: str) -> Stack:
+    """An MPI that tools/mpi_stacks sets up."""
+    script = 'set -e; file=$(tools/mpi_stacks "$0"); . "$file"; env -0'
+    try:
+        listing = execute(["bash", "-c", script, name], PROJECT, {}).output
+    except Failed as error:
+        raise Skipped(f"tools/mpi_stacks {name} failed") from error
+    variables = dict(entry.split("=", 1) for entry in listing.split("\0") if entry)
+    stack = Stack(**{key: variables.get(f"TEST_{key.upper()}", default)
+                     for key, default in vars(Stack()).items()})
+    # The stacks yield when idle, for the tests' sake, and that system call drowns a figure.
+    launcher = re.sub(r"MPIR_CVAR_CH4_PROGRESS_THROTTLE\S+ ", "", stack.mpiexec)
+    spin = " -x OMPI_MCA_mpi_yield_when_idle=0" if name == "openmpi" else ""
+    return replace(stack, mpiexec=launcher + spin)

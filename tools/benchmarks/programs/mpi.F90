@@ -1,6 +1,10 @@
-! The first three operations of mpi.c, through mpi_f08 or, with -DOLD, through the mpi module.
+! The first three operations of mpi.c through mpi_f08, mpif.h (-DHEADER) or `use mpi` (-DMODULE).
 program bench
-#ifdef OLD
+#if defined(HEADER)
+  implicit none
+  include 'mpif.h'
+  integer :: requests(2)
+#elif defined(MODULE)
   use mpi
   implicit none
   integer :: requests(2)

@@ -1,4 +1,5 @@
-// Empty OpenMP constructs, inside MPI so that every peer can attach.
+// Empty OpenMP constructs, inside MPI so that every peer can attach. The first argument names one;
+// a second lets every thread call MPI.
 #include <mpi.h>
 #include <omp.h>
 #include <string.h>
@@ -65,23 +66,43 @@ static void chunk(int count) {
   REPEAT(count) NOTHING();
 }
 
+static void tasks_at_once(int count) {
+  REPEAT(count) {
+#pragma omp task if (0)
+    NOTHING();
+  }
+}
+
+static void probes(int count) {
+  int found = 0;
+  REPEAT(count) MPI_Iprobe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
+}
+
 static const struct {
   const char* name;
   void (*batch)(int count);
   int count;
+  // Each thread times its own batches, which are short so that some escape being pushed aside.
+  int is_on_every_thread;
 } kOperations[] = {{"parallel_for", parallel_for, 1000},
                    {"task", task, 10000},
                    {"taskwait", taskwait, 5000},
                    {"critical", critical, 10000},
                    {"lock", lock, 10000},
                    {"barrier", barrier, 3000},
-                   {"chunk", chunk, 20000}};
+                   {"chunk", chunk, 20000},
+                   {"own_tasks", tasks_at_once, 500, 1},
+                   {"own_probes", probes, 200, 1}};
 
 int main(int argc, char** argv) {
   int provided = 0;
-  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
+  MPI_Init_thread(&argc, &argv, argc > 2 ? MPI_THREAD_MULTIPLE : MPI_THREAD_FUNNELED, &provided);
   for (size_t i = 0; i < sizeof kOperations / sizeof *kOperations; ++i) {
-    if (argc > 1 && strcmp(argv[1], kOperations[i].name) == 0) {
+    if (strcmp(argv[1], kOperations[i].name) != 0) continue;
+    if (kOperations[i].is_on_every_thread) {
+#pragma omp parallel
+      time_batches(kOperations[i].batch, kOperations[i].count);
+    } else {
       time_batches(kOperations[i].batch, kOperations[i].count);
     }
   }
