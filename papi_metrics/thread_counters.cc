@@ -40,10 +40,10 @@ bool ThreadCounters::counts(std::size_t counter) const {
 }
 
 void ThreadCounters::read(record::Counts& totals) {
-  for (const Part& part : parts_) {
+  for (Part& part : parts_) {
     if (part.size == 0 || (part.component != 0 && pthread_self() != owner_)) continue;
-    std::array<long long, record::kMostCounters + 1> values;
-    if (part.set->read(values)) std::copy_n(values.begin(), part.size, &totals[part.first]);
+    if (!part.set->update(part.totals)) continue;
+    std::copy_n(part.totals.begin(), part.size, &totals[part.first]);
   }
 }
 

@@ -25,6 +25,7 @@ class ThreadCounters final : public record::CounterSet {
     int component;
     std::size_t first;
     std::size_t size;
+    std::array<long long, record::kMostCounters + 1> totals{};  // One more for the sampled event.
   };
 
   std::vector<Part> parts_;

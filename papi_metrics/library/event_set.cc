@@ -7,7 +7,7 @@
 namespace waitscope::papi {
 
 EventSet::EventSet(const Library& papi, const EventGroup& group, const Overflow* overflow)
-    : papi_(papi) {
+    : papi_(papi), is_multiplexed_(group.is_multiplexed) {
   if (papi.create_eventset(&handle_) != PAPI_OK) return;
   if (papi.assign_eventset_component(handle_, group.component) != PAPI_OK) return;
   // An attached set is read through the kernel, not from the core's registers, so that other
@@ -36,8 +36,11 @@ EventSet::~EventSet() {
   papi_.destroy_eventset(&handle_);
 }
 
-bool EventSet::read(std::span<long long> totals) const {
-  return is_running_ && papi_.read(handle_, totals.data()) == PAPI_OK;
+bool EventSet::update(std::span<long long> totals) const {
+  // PAPI scales a multiplexed count by a factor in whole percent. On a running total, each step of
+  // that factor would pass for a percent of the whole run's events, so only increments are scaled.
+  const auto read = is_multiplexed_ ? papi_.accum : papi_.read;
+  return is_running_ && read(handle_, totals.data()) == PAPI_OK;
 }
 
 }  // namespace waitscope::papi

@@ -34,10 +34,12 @@ class EventSet {
   // PAPI lets a thread run only one set that is not attached, and overflows only in such a one.
   // Attaching needs hardware counters.
   bool is_attached() const { return is_attached_; }
-  bool read(std::span<long long> totals) const;
+  // `totals` are zeros at first, and then what the last call left in them.
+  bool update(std::span<long long> totals) const;
 
  private:
   const Library& papi_;
+  const bool is_multiplexed_;
   int handle_ = PAPI_NULL;
   int overflowing_code_ = 0;
   bool is_attached_ = false;

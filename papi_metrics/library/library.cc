@@ -9,35 +9,12 @@
 #include <cstdlib>
 #include <stdexcept>
 
+#include "papi_metrics/library/private_copy.h"
 #include "support/contain.h"
 #include "support/file.h"
 
 namespace waitscope::papi {
 namespace {
-
-constexpr int kOldestMajor = 5;
-constexpr int kNewestMajor = 9;
-constexpr int kMostMinor = 7;
-
-// PAPI's soname changes with each minor release, and the plain name comes only with its headers.
-void* open_installed() {
-  void* library = dlopen("libpapi.so", RTLD_NOW);
-  for (int major = kNewestMajor; major >= kOldestMajor; --major) {
-    for (int minor = kMostMinor; minor >= 0 && library == nullptr; --minor) {
-      library = dlopen(fmt::format("libpapi.so.{}.{}", major, minor).c_str(), RTLD_NOW);
-    }
-  }
-  return library;
-}
-
-// PAPI's state is global, and PAPI_shutdown frees it. So beside a program that uses it, the tool
-// takes a second copy, in a namespace of its own.
-void* open_private_copy() {
-  Dl_info found{};
-  void* function = dlsym(RTLD_DEFAULT, "PAPI_library_init");
-  if (function == nullptr || dladdr(function, &found) == 0) return nullptr;
-  return dlmopen(LM_ID_NEWLM, found.dli_fname, RTLD_NOW);
-}
 
 long paranoia() {
   std::string level;
@@ -48,16 +25,9 @@ long paranoia() {
 
 }  // namespace
 
-Library::Library() {
-  void* library = private_copy_ = open_private_copy();
-  if (library == nullptr) library = open_installed();
-  if (library == nullptr) {
-    dlerror();
-    throw std::runtime_error(
-        "PAPI cannot be loaded; install it, or add the folder of libpapi.so to LD_LIBRARY_PATH.");
-  }
-#define WAITSCOPE_LOAD(name)                                              \
-  name = reinterpret_cast<decltype(name)>(dlsym(library, "PAPI_" #name)); \
+Library::Library() : copy_(open_private_copy()) {
+#define WAITSCOPE_LOAD(name)                                            \
+  name = reinterpret_cast<decltype(name)>(dlsym(copy_, "PAPI_" #name)); \
   if (name == nullptr) throw std::runtime_error("This PAPI is too old; it lacks PAPI_" #name ".");
   WAITSCOPE_PAPI_FUNCTIONS(WAITSCOPE_LOAD)
 #undef WAITSCOPE_LOAD
@@ -79,11 +49,11 @@ void Library::initialise() {
   throw std::runtime_error("PAPI does not start; papi_component_avail may tell why.");
 }
 
-// A private copy has a libc of its own, which sets up its character tables only for threads that
-// it starts.
+// The copy may have a libc of its own, which sets up its character tables only for threads that it
+// starts.
 void Library::prepare_thread() const {
-  if (private_copy_ == nullptr) return;
-  reinterpret_cast<decltype(&uselocale)>(dlsym(private_copy_, "uselocale"))(LC_GLOBAL_LOCALE);
+  const auto use = reinterpret_cast<decltype(&uselocale)>(dlsym(copy_, "uselocale"));
+  use(use(nullptr));
 }
 
 std::string Library::hardware_problem() const {

@@ -24,6 +24,7 @@ namespace waitscope::papi {
   X(overflow)                       \
   X(start)                          \
   X(read)                           \
+  X(accum)                          \
   X(stop)                           \
   X(cleanup_eventset)               \
   X(destroy_eventset)
@@ -48,7 +49,7 @@ class Library {
  private:
   void initialise();
 
-  void* private_copy_ = nullptr;
+  void* const copy_;
 };
 
 }  // namespace waitscope::papi

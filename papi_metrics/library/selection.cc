@@ -9,7 +9,7 @@ namespace {
 
 bool counts(const Library& papi, const EventGroup& group) {
   std::vector<long long> totals(group.codes.size());
-  return EventSet(papi, group).read(totals);
+  return EventSet(papi, group).update(totals);
 }
 
 bool try_to_add(const Library& papi, EventGroup& group, int code) {

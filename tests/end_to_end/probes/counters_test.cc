@@ -117,17 +117,47 @@ BOOST_AUTO_TEST_CASE(more_events_than_counters_are_estimated) {
   CHECK_FAULTS(counted(run, kFaults, 1, "omp parallel"), 3000);
 }
 
-BOOST_AUTO_TEST_CASE(a_program_that_uses_papi_still_can) {
-  // The tool's private copy of PAPI sees no preloaded library, so it counts only on a PAPI that
-  // needs none.
+BOOST_AUTO_TEST_CASE(the_scaling_of_events_that_take_turns_invents_no_counts) {
+  const std::string turns =
+      preloaded("probes/one_counter.c") + ":" + preloaded("probes/taking_turns.c");
+  const Recorded run({.command = build({.source = "probes/idle_sections.c", .openmp = true}),
+                      .environment = papi(turns) + "WAITSCOPE_METRICS=os"});
+  BOOST_TEST(counted(run, kFaults, 0, "omp critical") < 40U);
+  BOOST_TEST(counted(run, kFaults, 0, "omp parallel") < 40U);
+  BOOST_TEST(counted(run, kFaults, 0) > 19'700U);
+  BOOST_TEST(counted(run, kFaults, 0) < 20'500U);
+}
+
+std::string papi_user(const std::string& flags) {
   const std::string conda = environment_or("TEST_CONDA", "");
-  const std::string flags = conda.empty() ? "" : "-I" + conda + "/include -L" + conda + "/lib";
-  const Recorded run(
-      {.command = build({.source = "probes/uses_papi.c", .flags = flags + " -lpapi"}),
-       .environment = papi() + "WAITSCOPE_METRICS=os"});
+  const std::string paths = conda.empty() ? "" : "-I" + conda + "/include -L" + conda + "/lib ";
+  return build({.source = "probes/uses_papi.c", .flags = paths + flags});
+}
+
+BOOST_AUTO_TEST_CASE(a_program_that_links_papi_still_can_use_it) {
+  // The tool's copy of PAPI then sees no preloaded library, so it counts only on a PAPI that needs
+  // none.
+  const bool needs_none = !environment_or("TEST_CONDA", "").empty();
+  std::vector<std::string> links = {"-lpapi"};
+  // Only Debian's comes as an archive too.
+  if (!needs_none) links.emplace_back("-rdynamic -l:libpapi.a -l:libpfm.so.4");
+  for (const std::string& flags : links) {
+    BOOST_TEST_INFO_SCOPE(flags);
+    const Recorded run(
+        {.command = papi_user(flags), .environment = papi() + "WAITSCOPE_METRICS=os"});
+    CHECK_FAULTS(run.truth("faults"), 4000);
+    BOOST_TEST(run.measured("counters") != contains(run.err, kFaults), run.err);
+    if (run.measured("counters") || needs_none) BOOST_TEST(counted(run, kFaults, 0) >= 12000U);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_program_that_loads_papi_late_still_can_use_it) {
+  const Recorded run({.command = build({.source = "probes/loads_papi.c"}) + " " +
+                                 papi_user("-shared -fPIC -lpapi"),
+                      .environment = papi() + "WAITSCOPE_METRICS=os"});
   CHECK_FAULTS(run.truth("faults"), 4000);
-  BOOST_TEST(run.measured("counters") != contains(run.err, kFaults), run.err);
-  if (run.measured("counters") || !conda.empty()) BOOST_TEST(counted(run, kFaults, 0) >= 12000U);
+  BOOST_TEST(counted(run, kFaults, 0) >= 12000U);
+  CHECK_FAULTS(counted(run, kFaults, 2), 3000);
 }
 
 BOOST_AUTO_TEST_CASE(samples_follow_an_event) {

@@ -21,6 +21,11 @@ static void* count_faults(void* unused) {
   return unused;
 }
 
+static void* touch_later(void* unused) {
+  touch_pages(3000);
+  return unused;
+}
+
 int main(void) {
   if (PAPI_library_init(PAPI_VER_CURRENT) != PAPI_VER_CURRENT) return 1;
   if (PAPI_thread_init(pthread_self) != PAPI_OK) return 2;
@@ -30,5 +35,7 @@ int main(void) {
   count_faults(0);
   PAPI_shutdown();
   touch_pages(10000);
+  pthread_create(&thread, 0, touch_later, 0);
+  pthread_join(thread, 0);
   return 0;
 }
