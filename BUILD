@@ -3,6 +3,11 @@ load("//packaging:rules.bzl", "configured_files", "installer")
 
 package(default_visibility = ["//visibility:public"])
 
+exports_files([
+    "LICENSE",
+    "README.md",
+])
+
 cc_library(
     name = "sources_besides_mpi",
     deps = [

@@ -1,1 +1,5 @@
-exports_files(["options.md"])
+filegroup(
+    name = "docs",
+    srcs = glob(["**"]),
+    visibility = ["//tests:__subpackages__"],
+)

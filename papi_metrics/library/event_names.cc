@@ -12,7 +12,7 @@ constexpr NamedSet kSets[] = {
     {"flops", "PAPI_FP_OPS PAPI_DP_OPS PAPI_SP_OPS"},
     {"cache", "PAPI_L1_DCA PAPI_L1_DCM PAPI_L2_DCM PAPI_TOT_INS"},
     {"memory", "PAPI_L3_TCA PAPI_L3_TCM PAPI_TOT_INS"},
-    {"branch", "PAPI_BR_INS PAPI_BR_MSP"},
+    {"branch", "PAPI_BR_INS PAPI_BR_MSP PAPI_TOT_INS"},
     {"tlb", "PAPI_TLB_DM PAPI_TOT_INS"},
     {"os", "perf::PAGE-FAULTS perf::MAJOR-FAULTS perf::TASK-CLOCK"},
 };

@@ -26,9 +26,11 @@ const SymbolTable::Entry* SymbolTable::last_at_or_before(std::uint64_t address) 
   const auto aliases = std::ranges::equal_range(entries_, end[-1].start, {}, &Entry::start);
   // Of several names, the one that a programmer would have called: malloc, not __libc_malloc.
   return &*std::ranges::min_element(aliases, {}, [](const Entry& entry) {
-    const std::string_view name = entry.name;
-    return std::tuple(entry.size == 0, entry.is_local, name.find('@') != name.npos,
-                      name.find_first_not_of('_'), name.size(), name);
+    const std::string_view versioned = entry.name;
+    const std::string_view name = versioned.substr(0, versioned.find('@'));
+    const bool is_outdated = name != versioned && versioned.find("@@") == versioned.npos;
+    return std::tuple(entry.size == 0, entry.is_local, is_outdated, name.find_first_not_of('_'),
+                      name.size(), name);
   });
 }
 

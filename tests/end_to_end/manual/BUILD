@@ -1,7 +1,15 @@
 load("//tests:rules.bzl", "end_to_end_test")
 
 end_to_end_test(
-    name = "options_page",
-    srcs = ["options_page_test.cc"],
-    data = ["//docs:options.md"],
+    name = "manual",
+    srcs = glob([
+        "*.cc",
+        "*.h",
+    ]),
+    data = glob(["stand_ins/*"]) + [
+        "//:LICENSE",
+        "//:README.md",
+        "//docs",
+        "//examples",
+    ],
 )

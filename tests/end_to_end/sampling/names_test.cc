@@ -57,6 +57,14 @@ BOOST_AUTO_TEST_CASE(debug_information_gives_lines_in_each_of_its_forms) {
   check_line(Copy("-gsplit-dwarf", ":", Compiler::kClang).report());
 }
 
+// As libm's exp@@GLIBC_2.29 is also expf64.
+BOOST_AUTO_TEST_CASE(a_version_does_not_hide_the_usual_name_of_a_function) {
+  const Copy copy("-g0 -Wl,--defsym=kernelf64=_ZN7physics13hidden_kernelEi",
+                  "objcopy --redefine-sym _ZN7physics13hidden_kernelEi=kernel@@V2 "
+                  "--globalize-symbol kernel@@V2 app");
+  BOOST_TEST(hottest(copy.report())["function"].text() == "kernel");
+}
+
 BOOST_AUTO_TEST_CASE(a_debug_link_is_followed_with_or_without_a_build_id) {
   const std::string script =
       kSplitOff + std::string(" && objcopy --add-gnu-debuglink=names.dbg app");
