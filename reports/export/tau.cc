@@ -97,14 +97,17 @@ std::string lane_profile(const Analysis& analysis, const RankGroup& group, const
 
 }  // namespace
 
+std::string tau_file_name(std::size_t node, std::size_t thread) {
+  return fmt::format("profile.{}.0.{}", node, thread);
+}
+
 // Readers stop at the first number that is missing, so groups and lanes are numbered from 0.
 void tau(const Analysis& analysis,
          const std::function<void(const std::string&, const std::string&)>& write) {
   for (std::size_t node = 0; node < analysis.groups.size(); ++node) {
     const RankGroup& group = analysis.groups[node];
     for (std::size_t thread = 0; thread < group.lanes.size(); ++thread) {
-      write(fmt::format("profile.{}.0.{}", node, thread),
-            lane_profile(analysis, group, group.lanes[thread]));
+      write(tau_file_name(node, thread), lane_profile(analysis, group, group.lanes[thread]));
     }
   }
 }

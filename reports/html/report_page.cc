@@ -7,6 +7,7 @@
 #include "reports/html/excerpts.h"
 #include "reports/html/lane_data.h"
 #include "reports/html/packed_numbers.h"
+#include "reports/html/trace_data.h"
 
 // page/src/model/detail.ts describes what is written here.
 namespace waitscope::html {
@@ -92,6 +93,7 @@ std::string detail_json(const Analysis& analysis, const SourcePolicy& sources) {
     write_paths(json, analysis, shown);
     write_groups(json, analysis, shown);
     write_traffic(json, analysis);
+    write_trace(json, analysis);
     write_sources(json, analysis, sources);
     json.key("standstill").values(analysis.standstill.waits);
     json.field("timeline_bin_s", analysis.timeline_bin_s);

@@ -30,7 +30,7 @@ const NARROWEST = 0.002;
 const NARROWEST_LABELLED = 0.025;
 const ROWS_PAST_LABELS = 3;
 
-export function zoomed<Node extends Frame<Node>>(frames: Node[]): Node | undefined {
+function zoomed<Node extends Frame<Node>>(frames: Node[]): Node | undefined {
   const id = setting("zoom");
   return frames.find((frame) => String(frame.id) === id && frame.total > 0) ?? frames[0];
 }

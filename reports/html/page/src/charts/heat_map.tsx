@@ -7,7 +7,7 @@ import type { Format } from "../ui/format";
 import { Raster, cellAt } from "./raster";
 import type { Pixel } from "./raster";
 
-export interface HeatCell {
+interface HeatCell {
   row: number;
   column: number;
   value: number;

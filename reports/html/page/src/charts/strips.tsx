@@ -1,6 +1,8 @@
 import { max, range, sum } from "d3-array";
 import { scaleLinear } from "d3-scale";
 import { ratio, seconds, span } from "../ui/format";
+import { PathLine } from "./path_line";
+import type { Stretch } from "./path_line";
 import { Raster } from "./raster";
 import type { Pixel } from "./raster";
 
@@ -29,6 +31,7 @@ interface Props {
   binWidth: number;
   /** For strips too thin to stack: the one activity to show, more solid where there is more. */
   only?: number;
+  critical?: Stretch[];
 }
 
 function pixelOf(property: string): Pixel {
@@ -48,7 +51,7 @@ function binTotals({ times }: Strip, bins: number): number[] {
   return totals.map((total) => (total > 0.95 * fullest ? total : fullest));
 }
 
-export function Strips({ name, strips, height, bins, binWidth, only }: Props) {
+export function Strips({ name, strips, height, bins, binWidth, only, critical }: Props) {
   const lines = only === undefined ? height : 1;
   const filled = strips.length > 1 ? lines - GAP : lines;
 
@@ -88,14 +91,19 @@ export function Strips({ name, strips, height, bins, binWidth, only }: Props) {
           </span>
         ))}
       </div>
-      <Raster
-        name={name}
-        columns={bins}
-        lines={lines * strips.length}
-        paint={paint}
-        describe={describe}
-        style={{ height: height * strips.length }}
-      />
+      <div class="layers">
+        <Raster
+          name={name}
+          columns={bins}
+          lines={lines * strips.length}
+          paint={paint}
+          describe={describe}
+          style={{ height: height * strips.length }}
+        />
+        {critical && (
+          <PathLine stretches={critical} strips={strips.length} length={bins * binWidth} />
+        )}
+      </div>
     </>
   );
 }

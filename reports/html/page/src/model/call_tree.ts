@@ -9,7 +9,7 @@ import type { Path } from "./report";
 import type { Selection } from "./selection";
 
 /** "construct" is as "function", but keeps OpenMP's constructs and the user's regions apart. */
-export type Grouping = "construct" | "function" | "module" | "file";
+type Grouping = "construct" | "function" | "module" | "file";
 
 export interface Call extends Frame<Call> {
   /** Equal for the calls of one function, module or file, wherever they are. */

@@ -57,6 +57,24 @@ export interface SourceData {
   lines: [number: number, text: string][];
 }
 
+/** Wall time on the critical path, and how far it is above the mean of the job's threads. */
+export interface CriticalTime {
+  time_s: number;
+  imbalance_s: number;
+}
+
+export interface TraceData {
+  length_s: number;
+  /** By class. */
+  time: number[];
+  parts: (CriticalTime & { name: string; is_sampled: boolean })[];
+  sites: (CriticalTime & { index: number })[];
+  ranks: (CriticalTime & { index: number })[];
+  /** Rank, thread, beginning in ns, length in ns. */
+  segments: string;
+  patterns: { label: string; waits: number; wait_s: number }[];
+}
+
 /** Comes with every kind of page. */
 export interface Vocabulary {
   derived: { key: string; label: string }[];
@@ -75,6 +93,7 @@ export interface Detail {
   groups: GroupData[];
   /** Sending group, receiving group, messages, bytes. */
   traffic: string;
+  trace: TraceData | null;
   sources: SourceData[] | null;
   timeline_bin_s: number;
   /** Of a run that has not ended: sentences on who waits for whom. */

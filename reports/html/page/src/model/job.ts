@@ -10,7 +10,7 @@ export interface Placed {
   line?: Figure;
 }
 
-export interface NamedSite extends Placed {
+interface NamedSite extends Placed {
   name: string | null;
 }
 
@@ -41,13 +41,13 @@ export interface Finding {
   site: NamedSite;
 }
 
-export interface Account {
+interface Account {
   score: Figure;
   time: Figures;
   efficiency: Figures;
 }
 
-export interface RunFacts {
+interface RunFacts {
   program: string;
   command: string;
   working_directory: string;

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 
 /** The part after "#": a view and its settings, as in "#hotspots?ranks=0-3&find=flux". */
-export interface Address {
+interface Address {
   view: string;
   settings: URLSearchParams;
 }

@@ -2,7 +2,7 @@ import { group } from "d3-array";
 import { useState } from "preact/hooks";
 import { go } from "./address";
 
-export interface Option {
+interface Option {
   key: string;
   label: string;
   section: string;

@@ -3,8 +3,8 @@ import { useState } from "preact/hooks";
 import { Cell, csvTitle } from "./columns";
 import type { Column } from "./columns";
 import { saveCsv } from "./csv";
-import type { Value } from "./csv";
 import { count } from "./format";
+import { useSorting } from "./sorting";
 
 interface Props<Row> {
   name: string;
@@ -18,14 +18,6 @@ interface Props<Row> {
 
 const MORE_ROWS = 100;
 const MOST_ROOMY_COLUMNS = 9;
-const collator = new Intl.Collator("en", { numeric: true });
-
-function compare(a: Value, b: Value): number {
-  if (typeof a === "string" || typeof b === "string") {
-    return collator.compare(String(a ?? ""), String(b ?? ""));
-  }
-  return (a ?? -Number.MAX_VALUE) - (b ?? -Number.MAX_VALUE);
-}
 
 function matching<Row>(rows: Row[], columns: Column<Row>[], filter: string): Row[] {
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
@@ -53,33 +45,14 @@ export function CsvButton<Row>(props: { name: string; rows: Row[]; columns: Colu
 
 export function Table<Row>({ name, rows, marked, firstRows = 15, ...props }: Props<Row>) {
   const columns = props.columns.filter((column) => !column.optional || rows.some(column.value));
-  const [order, setOrder] = useState({ title: props.sortBy, reversed: false });
+  const { sort, headings } = useSorting(columns, props.sortBy);
   const [filter, setFilter] = useState("");
   const [limit, setLimit] = useState(firstRows);
 
-  const sorter = columns.find((column) => column.title === order.title);
-  const falling = Boolean(sorter?.format) !== order.reversed;
-  const kept = matching(rows, columns, filter);
-  if (sorter) kept.sort((a, b) => compare(sorter.value(a), sorter.value(b)) * (falling ? -1 : 1));
+  const kept = sort(matching(rows, columns, filter));
   const shown = kept.filter((row, index) => index < limit || marked?.(row));
   const largest = columns.map((column) =>
     column.bar ? (max(rows, (row) => Math.abs(Number(column.value(row)))) ?? 0) : 0,
-  );
-
-  const heading = (column: Column<Row>) => (
-    <th
-      class={column.format ? "figure" : "text"}
-      aria-sort={column !== sorter ? undefined : falling ? "descending" : "ascending"}
-    >
-      <button
-        data-tip={column.help}
-        onClick={() =>
-          setOrder({ title: column.title, reversed: column === sorter && !order.reversed })
-        }
-      >
-        {column.title}
-      </button>
-    </th>
   );
 
   return (
@@ -90,7 +63,7 @@ export function Table<Row>({ name, rows, marked, firstRows = 15, ...props }: Pro
           class={columns.length > MOST_ROOMY_COLUMNS ? "crowded" : undefined}
         >
           <thead>
-            <tr>{columns.map(heading)}</tr>
+            <tr>{headings}</tr>
           </thead>
           <tbody>
             {shown.map((row) => (

@@ -3,6 +3,7 @@ import { Cell, text } from "./columns";
 import type { Column } from "./columns";
 import { count } from "./format";
 import { Swatch } from "./layout";
+import { useSorting } from "./sorting";
 import { CsvButton } from "./table";
 
 export interface Branch {
@@ -11,13 +12,14 @@ export interface Branch {
   colour: string;
   href: string;
   startsOpen: boolean;
-  /** Largest first. Asked for only when shown, as a whole tree can be vast. */
+  /** Asked for only when shown, as a whole tree can be vast. */
   children: () => this[];
 }
 
 interface Props<Node> {
   name: string;
   roots: Node[];
+  /** The last one sorts at first. Siblings are sorted among themselves. */
   columns: Column<Node>[];
   /** What fills a column's bar. */
   total: number;
@@ -31,15 +33,21 @@ const DEEPEST_INDENT = 36;
 export function TreeTable<Node extends Branch>({ name, roots, columns, total }: Props<Node>) {
   const [toggled, setToggled] = useState<Record<string, boolean>>({});
   const [limit, setLimit] = useState(FIRST_ROWS);
+  const { sort, headings } = useSorting(
+    [text<Node>("Name", (node) => node.name), ...columns],
+    columns.at(-1)?.title,
+  );
 
   const rows: { node: Node; id: string; depth: number; open: boolean | undefined }[] = [];
-  const pending = roots.map((node) => ({ node, id: node.key, depth: 0 })).reverse();
+  const pending = sort([...roots])
+    .map((node) => ({ node, id: node.key, depth: 0 }))
+    .reverse();
   for (let next; rows.length < limit && (next = pending.pop());) {
     const { node, id, depth } = next;
     const children = node.children();
     const open = children.length ? (toggled[id] ?? node.startsOpen) : undefined;
     rows.push({ node, id, depth, open });
-    for (const child of open ? children.reverse() : []) {
+    for (const child of open ? sort(children).reverse() : []) {
       pending.push({ node: child, id: `${id}/${child.key}`, depth: depth + 1 });
     }
   }
@@ -60,12 +68,7 @@ export function TreeTable<Node extends Branch>({ name, roots, columns, total }: 
       <div class="scroller">
         <table aria-label={name}>
           <thead>
-            <tr>
-              <th>Name</th>
-              {columns.map((column) => (
-                <th class={column.format ? "figure" : "text"}>{column.title}</th>
-              ))}
-            </tr>
+            <tr>{headings}</tr>
           </thead>
           <tbody>
             {rows.map(({ node, id, depth, open }) => (

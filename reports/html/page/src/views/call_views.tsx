@@ -88,9 +88,7 @@ export function TopDown({ report, calls }: CallsProps) {
   return (
     <TreeTable<CallBranch>
       name="Top-down tree"
-      roots={tops
-        .map((call) => ({ ...descend(call), key: String(call.id) }))
-        .sort((a, b) => b.time - a.time)}
+      roots={tops.map((call) => ({ ...descend(call), key: String(call.id) }))}
       total={total}
       columns={[
         figure("Visits", count, (row) => row.call.visits || null),

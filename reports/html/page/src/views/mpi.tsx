@@ -7,6 +7,7 @@ import { figure, visits } from "../ui/columns";
 import { bytes, count, percent, ratio, seconds } from "../ui/format";
 import { Card, Empty, Stat } from "../ui/layout";
 import { Table } from "../ui/table";
+import { WaitPatterns } from "./critical_path";
 import { Communicators, MpiVariables } from "./mpi_library";
 import { Matrix, MessageSizes } from "./mpi_traffic";
 import { Waits } from "./mpi_waits";
@@ -34,7 +35,11 @@ export function MpiView(props: ViewProps) {
     <>
       <Card
         title="Call sites"
-        note="A call's time is exact; its split into waiting for another rank and transfer is estimated. The totals include workers left idle meanwhile."
+        note={`${
+          report.detail.trace
+            ? "A call's time and its waiting for another rank are exact, from the trace."
+            : "A call's time is exact; its split into waiting for another rank and transfer is estimated."
+        } The totals include workers left idle meanwhile.`}
       >
         <dl class="stats">
           {stat("Waiting", account[TimeClass.MpiWait])}
@@ -67,6 +72,7 @@ export function MpiView(props: ViewProps) {
           ]}
         />
       </Card>
+      <WaitPatterns {...props} />
       <Waits {...props} />
       <div class="pair">
         <Matrix {...props} />

@@ -18,7 +18,7 @@ export interface ViewProps {
   selection: Selection;
 }
 
-export function threadLabel(lane: Lane): string {
+function threadLabel(lane: Lane): string {
   const noun = lane.role === ThreadRole.Program ? "pthread" : "thread";
   return named(noun, [[lane.thread, lane.last_thread]]);
 }
@@ -49,13 +49,7 @@ export function functionAcrossRanks(name: string): string {
   return link({ of: `function ${name}`, card: "Across the ranks" }, "ranks");
 }
 
-export function MaybeLink({
-  href,
-  children,
-}: {
-  href: string | undefined;
-  children: ComponentChildren;
-}) {
+function MaybeLink({ href, children }: { href: string | undefined; children: ComponentChildren }) {
   return href ? <a href={href}>{children}</a> : <>{children}</>;
 }
 

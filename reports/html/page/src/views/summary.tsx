@@ -24,7 +24,7 @@ function PartialRun({ report: { job, detail } }: ViewProps) {
 }
 
 export function SummaryView(props: ViewProps) {
-  const { job, classes, words } = props.report;
+  const { job, detail, classes, words } = props.report;
   return (
     <>
       <section class="card hero" aria-label="Score">
@@ -48,6 +48,12 @@ export function SummaryView(props: ViewProps) {
             )}
           </p>
           <AccountBar classes={classes} times={words.classes.map(({ key }) => job.time[key])} />
+          {detail.trace && (
+            <p class="muted exact">
+              The waits are exact, from the run's trace, which also gives its{" "}
+              <a href={link({}, "timeline")}>critical path</a>.
+            </p>
+          )}
         </div>
       </section>
       {!job.run.complete && <PartialRun {...props} />}

@@ -1,13 +1,16 @@
-import { max } from "d3-array";
+import { group, max } from "d3-array";
+import type { Stretch } from "../charts/path_line";
 import { ACTIVITIES, KINDS, Strips, TimeAxis } from "../charts/strips";
 import type { Strip } from "../charts/strips";
 import { addAll } from "../model/classes";
+import { overlaps } from "../model/numbers_list";
 import type { Group, Lane } from "../model/report";
 import type { Selection } from "../model/selection";
-import { Unpacker } from "../model/unpack";
+import { NANOSECOND, Unpacker } from "../model/unpack";
 import { link } from "../ui/address";
 import { count, seconds } from "../ui/format";
 import { Card, Choice, Empty, Legend, chosen } from "../ui/layout";
+import { CriticalPath, FullDetail } from "./critical_path";
 import { laneLabel } from "./shared";
 import type { ViewProps } from "./shared";
 
@@ -15,6 +18,10 @@ const MOST_STRIPS = 96;
 const THINNEST_STACK = 12;
 const TALLEST_STRIP = 44;
 const ALL_STRIPS_HEIGHT = 560;
+
+const PATH_OPTIONS = { on: "Critical path", off: "States only" };
+
+type LaneStrip = Strip & { lanes: Lane[] };
 
 const unpacked = new WeakMap<Lane, number[]>();
 
@@ -33,20 +40,41 @@ function firstRank({ runs, size }: Group): string {
 }
 
 /** One strip for each lane, or for several neighbours when there are too many to draw. */
-function stripsOf({ lanes }: Selection): Strip[] {
-  const byGroup = [...new Set(lanes.map((lane) => lane.group))];
-  if (lanes.length <= MOST_STRIPS || byGroup.length === 1) {
+function stripsOf({ lanes }: Selection): LaneStrip[] {
+  const byGroup = group(lanes, (lane) => lane.group);
+  if (lanes.length <= MOST_STRIPS || byGroup.size === 1) {
     return lanes.map((lane) => ({
       label: laneLabel(lane),
       tick: lane.group.size > 1 ? `${firstRank(lane.group)}, thread ${lane.thread}` : undefined,
       times: timesOf(lane),
+      lanes: [lane],
     }));
   }
-  const strips = new Map(
-    byGroup.map((group) => [group, { label: group.label, tick: firstRank(group), times: [] }]),
-  );
-  for (const lane of lanes) addAll(strips.get(lane.group)?.times ?? [], timesOf(lane));
-  return [...strips.values()];
+  return [...byGroup].map(([group, own]) => ({
+    label: group.label,
+    tick: firstRank(group),
+    times: own.reduce<number[]>((sums, lane) => addAll(sums, timesOf(lane)), []),
+    lanes: own,
+  }));
+}
+
+function stretchesOf(selection: Selection): Stretch[] {
+  const strips = selection.get(stripsOf);
+  const stretches = [];
+  for (
+    const numbers = new Unpacker(selection.report.detail.trace?.segments ?? "");
+    numbers.hasMore;
+  ) {
+    const [rank, thread] = [numbers.next(), numbers.next()];
+    const from = numbers.next() * NANOSECOND;
+    const holds = (lane: Lane) =>
+      lane.thread <= thread &&
+      thread <= lane.last_thread &&
+      overlaps(lane.group.runs, [rank, rank]);
+    const strip = strips.findIndex(({ lanes }) => lanes.some(holds));
+    stretches.push({ strip, from, to: from + numbers.next() * NANOSECOND });
+  }
+  return stretches;
 }
 
 function sumOf(strips: Strip[], label: string): Strip {
@@ -80,7 +108,7 @@ export function TimelineInBrief({ report, selection }: ViewProps) {
   );
 }
 
-export function TimelineView({ report, selection }: ViewProps) {
+function Timeline({ report, selection }: ViewProps) {
   const strips = selection.get(stripsOf);
   const bins = Math.ceil((max(strips, (strip) => strip.times.length) ?? 0) / KINDS);
   const binWidth = report.detail.timeline_bin_s;
@@ -100,13 +128,17 @@ export function TimelineView({ report, selection }: ViewProps) {
   const isThin = height < THINNEST_STACK;
   const states = Object.fromEntries(legendOf(all).map(({ label }) => [label, label]));
   const state = chosen("state", states);
+  const { trace } = report.detail;
+  const showsPath = trace && chosen("path", PATH_OPTIONS) === "on";
   return (
     <Card
       title="Timeline"
+      tools={trace && <Choice name="path" label="Line over the threads" options={PATH_OPTIONS} />}
       note={
         <>
           What the threads did through the run, in {count(bins)} slices of {seconds(binWidth)}. A
           slice shows the share of each state, not their order.
+          {showsPath && " The line is the critical path."}
           {strips.length < selection.lanes.length &&
             " Select fewer ranks to see their threads apart."}
           {selection.userRegion >= 0 && " It covers the whole run, not only the selected region."}
@@ -136,6 +168,7 @@ export function TimelineView({ report, selection }: ViewProps) {
         <Strips
           name="Timeline of each thread"
           only={isThin ? ACTIVITIES.findIndex(([label]) => label === state) : undefined}
+          critical={showsPath ? selection.get(stretchesOf) : undefined}
           strips={strips}
           height={strips.length > 1 ? height : 120}
           bins={bins}
@@ -144,5 +177,15 @@ export function TimelineView({ report, selection }: ViewProps) {
         <TimeAxis length={bins * binWidth} />
       </div>
     </Card>
+  );
+}
+
+export function TimelineView(props: ViewProps) {
+  return (
+    <>
+      <Timeline {...props} />
+      <CriticalPath {...props} />
+      <FullDetail {...props} />
+    </>
   );
 }
