@@ -45,11 +45,9 @@ Node& CallTree::find_path(const Node& parent, const Region& region, CallPoint ca
                           const KeyCache::Entry* mismatch) {
   Key key{call.address, call.frame, &parent, &region};
   while (mismatch != nullptr) {
-    const auto slots = mismatch->slots();
-    const auto differing =
-        std::ranges::find_if(slots, [](const Slot& slot) { return slot.read() != slot.value; });
-    if (differing == slots.end()) return *mismatch->node;
-    key = {reinterpret_cast<const void*>(differing->read()), differing->place, mismatch, &region};
+    const Slot differing = mismatch->first_differing();
+    if (differing.place == nullptr) return *mismatch->node;
+    key = {reinterpret_cast<const void*>(differing.read()), differing.place, mismatch, &region};
     mismatch = keys_.find(key);
   }
   Node* node = may_unwind() ? learn_path(parent, region, call, key) : nullptr;
