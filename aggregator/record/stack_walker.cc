@@ -1,5 +1,7 @@
 #include "aggregator/record/stack_walker.h"
 
+#include <utility>
+
 namespace waitscope::record {
 
 StackWalker::StackWalker(const Registers& innermost, WalkMemory& earlier)
@@ -20,7 +22,7 @@ void StackWalker::vouch_for_stack() {
   if (!changed_stacks_) earlier_.note_stack(innermost_stack_pointer_, frame_.stack_pointer);
 }
 
-std::uintptr_t StackWalker::evaluate(ValueRule rule, std::uintptr_t frame_address) {
+inline std::uintptr_t StackWalker::evaluate(ValueRule rule, std::uintptr_t frame_address) {
   if (rule.base >= kRegisterCount && rule.base != ValueRule::kFrameAddress) return 0;
   const std::uintptr_t base =
       rule.base == ValueRule::kFrameAddress ? frame_address : registers_.values[rule.base];
@@ -36,23 +38,27 @@ bool StackWalker::step_out() {
   if (is_at_thread_base_ || (frame_address < frame_.stack_pointer && !rule_.is_signal_frame)) {
     return false;
   }
-  Registers caller{};
-  caller.values[kStackPointer] = frame_address;
-  for (std::size_t i = 0; i < kFollowedRegisters.size(); ++i) {
-    caller.values[kFollowedRegisters[i]] = evaluate(rule_.followed[i], frame_address);
+  std::array<std::uintptr_t, kFollowedRegisters.size()> followed;
+  for (std::size_t i = 0; i < followed.size(); ++i) {
+    followed[i] = evaluate(rule_.followed[i], frame_address);
   }
-  caller.instruction = caller.values[kReturnAddress];
+  std::uintptr_t return_address = followed[0];
 #if defined(__aarch64__)
-  caller.instruction &= (std::uintptr_t{1} << 48) - 1;  // The rest authenticates the pointer.
+  return_address &= (std::uintptr_t{1} << 48) - 1;  // The rest authenticates the pointer.
 #endif
   const bool leads_to_itself =
-      frame_address == frame_.stack_pointer && caller.instruction == registers_.instruction;
-  if (caller.instruction == 0 || leads_to_itself) return false;
-  registers_ = caller;
+      frame_address == frame_.stack_pointer && return_address == registers_.instruction;
+  if (return_address == 0 || leads_to_itself) return false;
+  if (std::exchange(is_at_innermost_, false)) registers_ = {};
+  registers_.instruction = return_address;
+  registers_.values[kStackPointer] = frame_address;
+  for (std::size_t i = 0; i < followed.size(); ++i) {
+    registers_.values[kFollowedRegisters[i]] = followed[i];
+  }
   changed_stacks_ |= rule_.is_signal_frame;
-  const std::uintptr_t address = caller.instruction - (rule_.is_signal_frame ? 0 : 1);
+  const std::uintptr_t address = return_address - (rule_.is_signal_frame ? 0 : 1);
   move_to(address, earlier_.calling_code_at(address));
-  return rule_.is_known || follows_call(caller.instruction);
+  return rule_.is_known || follows_call(return_address);
 }
 
 // Tells a caller that has no unwind table from the rubbish to which a wrong table leads.

@@ -37,6 +37,7 @@ class StackWalker {
   StackFrame frame_{};
   UnwindRule rule_;
   const std::uintptr_t innermost_stack_pointer_;
+  bool is_at_innermost_ = true;  // Only there are all registers known.
   bool changed_stacks_ = false;
   bool is_at_thread_base_ = false;
 };
