@@ -11,6 +11,7 @@ from .openmp import TASK, TEAM
 F08 = Program("mpi.F90", mpi=True)
 USE_MPI = replace(F08, flags=("-DMODULE",))
 MPIF_H = replace(F08, flags=("-DHEADER",))
+MPI4PY = Program("mpi_calls.py")
 # With no tool, too, GCC's code runs on libomp here: the figure is the tool's, not the runtime's.
 GCC_ON_LIBOMP = Program("openmp.c", mpi=True, openmp=True, gcc=True,
                         flags=("-Wl,--as-needed", "-l:libomp.so.5"))
@@ -43,7 +44,10 @@ ROWS = [
     *through("mpif.h", IPROBE, EXCHANGE, program=MPIF_H),
     *through("use mpi", ALLREDUCE, EXCHANGE, program=USE_MPI),
     *through("mpi_f08", IPROBE, ALLREDUCE, EXCHANGE, program=F08),
-    *through("mpi4py", IPROBE, EXCHANGE, program=Program("mpi_calls.py"), stack="conda"),
+    *through("mpi4py", IPROBE, program=MPI4PY, stack="conda"),
+    # mpi4py asks for the extent of each buffer's type, so it makes five calls for these three.
+    *(replace(row, limit=2 * 5 / 3)
+      for row in through("mpi4py", EXCHANGE, program=MPI4PY, stack="conda")),
     *through("Open MPI", IPROBE, ALLREDUCE, EXCHANGE, PING_PONG, stack="openmpi"),
     *through("Open MPI, mpi_f08", EXCHANGE, program=F08, stack="openmpi"),
     through_qmpi(ALLREDUCE),

@@ -1,10 +1,14 @@
 """What Waitscope adds to a process as a whole: memory, and the time to start and finish."""
 
 import shutil
+from dataclasses import replace
 
 from .framework import Bench, Figure, Launch, Operation, Program, Tool, WholeProgram
 
 PROGRAM = Program("memory.c", mpi=True, openmp=True)
+AFTER_SNAPSHOT = Operation("memory per rank, after a snapshot", PROGRAM, ["3000000"], unit="MB",
+                           settings={"WAITSCOPE_SNAPSHOT": "0.05"}, limit=3, has_floor=False,
+                           most_rounds=3)
 
 
 def small_job(bench: Bench) -> Launch:
@@ -37,8 +41,8 @@ ROWS = [
     WholeProgram("start and finish, with reports", small_job, unit="ms", limit=30, seconds=5),
     Operation("memory per rank", PROGRAM, ["100000"], ranks=2, unit="MB", limit=3, has_floor=False,
               most_rounds=3),
-    Operation("memory per rank, after a snapshot", PROGRAM, ["3000000"], unit="MB", limit=3,
-              settings={"WAITSCOPE_SNAPSHOT": "0.05"}, has_floor=False, has_peers=False,
-              most_rounds=3),
+    AFTER_SNAPSHOT,
+    replace(AFTER_SNAPSHOT, name="memory that ranks do not share, after a snapshot",
+            arguments=["3000000", "RssAnon:"], limit=None),
     Figure("memory growth, 1e6 to 1e8 events", memory_growth, "MB", limit=0.5),
 ]
