@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -9,12 +10,18 @@
 
 namespace waitscope::profile {
 
+class SectionInFile;
+
 // One rank's tables. They stay packed, so that a large job is read one rank at a time.
 struct PackedRank {
   std::uint32_t rank = 0;
   std::string bytes;
+  // Where `bytes` is empty: the reader of a large profile leaves the sections in their file.
+  std::shared_ptr<const SectionInFile> in_file;
 
-  Tables tables() const { return unpack(bytes); }
+  // Wherever they are. Several threads may call these at once.
+  std::string read_bytes() const;
+  Tables tables() const { return unpack(read_bytes()); }
   bool operator==(const PackedRank&) const = default;
 };
 

@@ -12,6 +12,30 @@
 #include "support/file.h"
 
 namespace waitscope::profile {
+
+// It keeps the file open, so another profile may take the file's name meanwhile.
+class SectionInFile {
+ public:
+  SectionInFile(std::shared_ptr<const Descriptor> file, std::uint64_t offset, std::size_t size)
+      : file_(std::move(file)), offset_(offset), size_(size) {}
+
+  std::string read() const {
+    std::string bytes(size_, '\0');
+    for (std::size_t done = 0; done < size_;) {
+      const ssize_t length = pread(file_->get(), bytes.data() + done, size_ - done, offset_ + done);
+      if (length < 0) throw_errno("cannot read the profile");
+      if (length == 0) throw FormatError("it is cut short");
+      done += length;
+    }
+    return bytes;
+  }
+
+ private:
+  std::shared_ptr<const Descriptor> file_;
+  std::uint64_t offset_;
+  std::size_t size_;
+};
+
 namespace {
 
 static_assert(std::endian::native == std::endian::little);
@@ -38,27 +62,24 @@ std::string_view bytes_of(const Header& header) {
 class FileReader {
  public:
   // O_NONBLOCK, so that a named pipe is refused instead of waited for.
-  explicit FileReader(const std::string& path) : file_(open_file(path, O_RDONLY | O_NONBLOCK)) {
+  explicit FileReader(const std::string& path)
+      : file_(std::make_shared<Descriptor>(open_file(path, O_RDONLY | O_NONBLOCK))) {
     struct stat status{};
-    if (fstat(file_.get(), &status) != 0 || !S_ISREG(status.st_mode)) {
+    if (fstat(file_->get(), &status) != 0 || !S_ISREG(status.st_mode)) {
       throw FormatError("it is not a regular file");
     }
-    bytes_left_ = status.st_size;
+    size_ = status.st_size;
   }
 
-  std::uint64_t bytes_left() const { return bytes_left_; }
+  std::uint64_t bytes_passed() const { return offset_; }
+  std::uint64_t bytes_left() const { return size_ - offset_; }
 
-  std::string take(std::size_t size) {
-    if (size > bytes_left_) throw FormatError("it is cut short");
-    std::string bytes(size, '\0');
-    for (std::size_t done = 0; done < size;) {
-      const ssize_t length = read(file_.get(), bytes.data() + done, size - done);
-      if (length <= 0) throw FormatError("it is cut short");
-      done += length;
-    }
-    bytes_left_ -= size;
-    return bytes;
+  SectionInFile pass(std::size_t size) {
+    if (size > bytes_left()) throw FormatError("it is cut short");
+    return {file_, std::exchange(offset_, offset_ + size), size};
   }
+
+  std::string take(std::size_t size) { return pass(size).read(); }
 
   template <typename Header>
   Header take_header() {
@@ -68,11 +89,12 @@ class FileReader {
   }
 
  private:
-  Descriptor file_;
-  std::uint64_t bytes_left_ = 0;
+  std::shared_ptr<const Descriptor> file_;
+  std::uint64_t size_ = 0;
+  std::uint64_t offset_ = 0;
 };
 
-Profile read_sections(FileReader file) {
+Profile read_sections(FileReader file, std::uint64_t bytes_to_hold) {
   if (file.bytes_left() == 0) throw FormatError("it is empty");
   const auto header =
       file.bytes_left() < sizeof(FileHeader) ? FileHeader{} : file.take_header<FileHeader>();
@@ -89,7 +111,12 @@ Profile read_sections(FileReader file) {
     const bool in_order = profile.ranks.empty() || section.rank > profile.ranks.back().rank;
     if (!in_order || section.bytes == 0) throw FormatError("its ranks are damaged");
     if (section.rank >= kMostRanks) throw FormatError("it has a rank past the limit of 16777216");
-    profile.ranks.push_back({section.rank, file.take(section.bytes)});
+    PackedRank& rank = profile.ranks.emplace_back(PackedRank{section.rank});
+    if (file.bytes_passed() < bytes_to_hold) {
+      rank.bytes = file.take(section.bytes);
+    } else {
+      rank.in_file = std::make_shared<SectionInFile>(file.pass(section.bytes));
+    }
   }
   profile.shared = unpack(file.take(section.bytes));
   if (file.bytes_left() != 0) throw FormatError("it has other data after its end");
@@ -98,16 +125,26 @@ Profile read_sections(FileReader file) {
 
 }  // namespace
 
-ProfileWriter::ProfileWriter(Sink sink) : sink_(std::move(sink)) {
-  sink_(bytes_of(FileHeader{kMagic, kFormatVersion}));
+std::string PackedRank::read_bytes() const {
+  return bytes.empty() && in_file ? in_file->read() : bytes;
 }
+
+ProfileWriter::ProfileWriter(Sink sink)
+    : sink_(std::move(sink)), piece_(bytes_of(FileHeader{kMagic, kFormatVersion})) {}
 
 void ProfileWriter::add(const PackedRank& rank) {
-  const SectionHeader header{rank.rank, static_cast<std::uint32_t>(rank.bytes.size())};
-  sink_(std::string(bytes_of(header)) + rank.bytes);
+  const std::string bytes = rank.read_bytes();
+  if (piece_.size() + sizeof(SectionHeader) + bytes.size() > kPieceBytes) flush();
+  piece_ += bytes_of(SectionHeader{rank.rank, static_cast<std::uint32_t>(bytes.size())});
+  piece_ += bytes;
 }
 
-void ProfileWriter::finish(const Tables& shared) { add({kSharedSection, pack(shared)}); }
+void ProfileWriter::finish(const Tables& shared) {
+  add({kSharedSection, pack(shared)});
+  flush();
+}
+
+void ProfileWriter::flush() { sink_(std::exchange(piece_, {})); }
 
 void write_profile(const std::string& path, const Profile& profile) {
   PendingFile file(path);
@@ -117,9 +154,9 @@ void write_profile(const std::string& path, const Profile& profile) {
   file.commit();
 }
 
-Profile read_profile(const std::string& path) {
+Profile read_profile(const std::string& path, std::uint64_t bytes_to_hold) {
   try {
-    return read_sections(FileReader(path));
+    return read_sections(FileReader(path), bytes_to_hold);
   } catch (const FormatError& error) {
     throw FormatError(fmt::format("cannot read {}: {}", path, error.what()));
   }

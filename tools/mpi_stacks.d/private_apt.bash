@@ -1,10 +1,11 @@
 # shellcheck shell=bash
 # apt-get with lists of its own in the current directory, which needs no root. It knows the source
 # packages of the system's Debian archives as well as their binaries.
+apt_options=()
 private_apt() {
   apt-get -qq -o Dir::Etc::SourceList="$PWD/apt/sources.list" -o Dir::Etc::SourceParts="$PWD/apt/parts" \
     -o Dir::State::Lists="$PWD/apt/lists" -o Dir::Cache="$PWD/apt" -o APT::Sandbox::User="$(id -un)" \
-    -o Debug::NoLocking=1 "$@"
+    -o Debug::NoLocking=1 "${apt_options[@]}" "$@"
 }
 
 # The argument is "deb" or "deb-src".
