@@ -1,7 +1,5 @@
 // libomp makes no copy of an undeferred task's firstprivate objects and arrays, and aborts on an
 // empty list of dependences, which an iterator over no values gives.
-#include <dlfcn.h>
-
 #include <memory>
 
 #include "support/interpose.h"
@@ -30,7 +28,7 @@ template <typename... Rest>
 WAITSCOPE_EXPORT void GOMP_task(Body body, void* data, Copier copier, long bytes, long alignment,
                                 bool is_deferred, unsigned flags, void** dependences, int priority,
                                 void* event) {
-  static const auto next = reinterpret_cast<decltype(&GOMP_task)>(dlsym(RTLD_NEXT, "GOMP_task"));
+  const auto next = WAITSCOPE_NEXT(GOMP_task);
   if ((flags & kHasDependences) != 0 && is_empty(dependences)) flags &= ~kHasDependences;
   if (!is_deferred && copier != nullptr) {
     return run_on_copy(next, body, data, copier, bytes, alignment, flags, dependences, priority,
@@ -40,7 +38,5 @@ WAITSCOPE_EXPORT void GOMP_task(Body body, void* data, Copier copier, long bytes
 }
 
 WAITSCOPE_EXPORT void GOMP_taskwait_depend(void** dependences) {
-  static const auto next =
-      reinterpret_cast<decltype(&GOMP_taskwait_depend)>(dlsym(RTLD_NEXT, "GOMP_taskwait_depend"));
-  if (!is_empty(dependences)) next(dependences);
+  if (!is_empty(dependences)) WAITSCOPE_NEXT(GOMP_taskwait_depend)(dependences);
 }

@@ -1,7 +1,5 @@
 // libomp miscounts a GCC taskloop that counts down or has no iteration, and ignores `strict`.
 // Those are made of plain tasks here.
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
@@ -87,7 +85,7 @@ template <typename Index>
   WAITSCOPE_EXPORT void name(Body body, void* data, Copier copier, long bytes, long alignment, \
                              unsigned flags, unsigned long wanted, int priority, Index begin,  \
                              Index end, Index step) {                                          \
-    static const auto next = reinterpret_cast<decltype(&name)>(dlsym(RTLD_NEXT, #name));       \
+    const auto next = WAITSCOPE_NEXT(name);                                                    \
     const bool is_served = (flags & (kUp | kStrict)) == kUp && begin < end;                    \
     (is_served ? next : split<Index>)(body, data, copier, bytes, alignment, flags, wanted,     \
                                       priority, begin, end, step);                             \
