@@ -8,8 +8,10 @@ cc_library(
     deps = [
         "//aggregator/merge",
         "//aggregator/profile",
+        "//aggregator/trace/otf2",
         "//papi_metrics/library",
         "//reports",
+        "//reports/trace/replay",
         "//startup:libraries",
         "//support",
         "//support/symbols",

@@ -22,6 +22,7 @@ struct Function {
   std::array<Relaxed<const void*>, 3> usual_caller{};
   bool has_qmpi_hook = false;
   int next_qmpi_tool = 0;
+  std::uint8_t collective = record::notes::collective_of(region.name);  // If it is one.
 };
 
 inline constexpr record::Detail kSizeDetails[] = {

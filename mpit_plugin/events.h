@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "mpit_plugin/call.h"
+#include "mpit_plugin/tracing.h"
 
 // Every byte and message is counted here, and only here. `call` is the call in progress, and `node`
 // that of the call that posted the operation.
@@ -57,6 +58,15 @@ namespace waitscope::mpi {
   count_in(totals_of(call, from.communicator).received, bytes);
 }
 
+// The same for a blocking receive.
+[[gnu::always_inline]] inline void message_received(Call& call, const Envelope& from,
+                                                    const MPI_Status& status) {
+  receive_completed(call, call.node, from, status.MPI_SOURCE, bytes_in(status));
+  if (record::is_tracing) [[unlikely]] {
+    tracing::receive(call, from, status);
+  }
+}
+
 [[gnu::always_inline]] inline void collective_posted(Call& call, const Communicator& communicator,
                                                      Volume volume) {
   if (!is_counting()) return;
@@ -69,6 +79,11 @@ namespace waitscope::mpi {
 // To or from a window or a file.
 inline void data_moved(record::Node* node, Volume volume) {
   if (node != nullptr && is_counting()) count_volume(*node, volume);
+}
+
+inline void file_accessed(Call& call, record::Node* node, Volume volume) {
+  data_moved(node, volume);
+  if (record::is_tracing) tracing::file_access(call, volume);
 }
 
 // Makes `request` active, as posted by `call`.
@@ -88,6 +103,7 @@ inline void data_moved(record::Node* node, Volume volume) {
   kept.kind = operation.kind;
   kept.is_persistent = operation.is_persistent;
   kept.is_cancelled = false;
+  kept.collective = operation.collective;
   kept.envelope.communicator = operation.envelope.communicator;
   kept.envelope.peers = operation.envelope.peers;
   kept.envelope.rank = operation.envelope.rank;
@@ -97,6 +113,9 @@ inline void data_moved(record::Node* node, Volume volume) {
   kept.sequence = operation.sequence;
   if (operation.is_persistent) return request->stamp.set(0);
   activate(call, *request);
+  if (record::is_tracing) [[unlikely]] {
+    tracing::posting(call, handle, kept);
+  }
 }
 
 // The calling thread's node for the path that posted an operation, or null.

@@ -37,12 +37,14 @@ struct Operation {
 
   Kind kind = kOther;
   bool is_persistent = false;
-  bool is_cancelled = false;  // The program has asked for that.
-  Envelope envelope;
+  bool is_cancelled = false;    // The program has asked for that.
+  std::uint8_t collective = 0;  // As in Function.
+  Envelope envelope;            // That of a collective has its root as the tag.
   Volume volume;
   std::uint64_t sequence = 0;
   record::Node* node = nullptr;  // That of the posting call; null if it was paused.
   const record::Thread* thread = nullptr;
+  std::uint64_t traced_as = 0;  // Its number in the trace; 0 if it is not there.
 };
 
 struct Request {

@@ -99,6 +99,7 @@ void on_acquired(ompt_mutex_t kind, ompt_wait_id_t lock, const void*) {
   OpenMpThread* self = current();
   if (self == nullptr) return;
   const Ticks now = clock::now();
+  if (record::is_tracing_now()) self->thread->trace().add(record::notes::Lock{lock, now, false});
   const bool is_construct = construct_of(kind) != nullptr;
   const Node* node = end_attempt(*self, is_construct, now);
   if (is_construct || node == nullptr) return;
@@ -120,6 +121,7 @@ void on_released(ompt_mutex_t kind, ompt_wait_id_t lock, const void*) {
   OpenMpThread* self = current();
   if (self == nullptr) return;
   const Ticks now = clock::now();
+  if (record::is_tracing_now()) self->thread->trace().add(record::notes::Lock{lock, now, true});
   if (construct_of(kind) != nullptr) {
     if (!self->scopes.unwind_to(Scope::kLock, now)) return self->odd_events.add(1);
     const Scope& scope = self->scopes.top();

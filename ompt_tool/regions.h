@@ -27,8 +27,9 @@ enum LockCell { kHoldTime, kContended };
 inline constexpr Detail kLockDetails[] = {{names::kHoldTime, profile::Unit::kNanoseconds},
                                           {names::kContended}};
 
+enum TaskCell { kSuspensions = names::kTaskSizeCount };
 inline constexpr Detail kTaskDetails[] = {
-    {.name = names::kTaskSizes, .length = names::kTaskSizeCount}};
+    {.name = names::kTaskSizes, .length = names::kTaskSizeCount}, {names::kSuspensions}};
 
 inline constexpr Region kParallel{RegionKind::kOmpParallel, names::kParallel, kTeamDetails};
 inline constexpr Region kTeams{RegionKind::kOmpParallel, "omp teams", kTeamDetails};

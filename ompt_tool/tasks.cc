@@ -7,6 +7,7 @@ namespace waitscope::ompt {
 namespace {
 
 using namespace task_word;
+namespace notes = record::notes;
 
 // The address in the runtime that it gives for the tasks of every taskloop.
 constinit Relaxed<const void*> taskloop_address;
@@ -43,6 +44,10 @@ std::uint64_t site_of(const Node& node) {
   begin_wait(self, Scope::kTaskWait, node, clock::now());
 }
 
+[[gnu::noinline]] void trace_creation(OpenMpThread& self, const ompt_data_t& task) {
+  self.thread->trace().add(notes::TaskCreated{notes::task_at(&task), clock::now()});
+}
+
 void on_task_create(ompt_data_t*, const ompt_frame_t*, ompt_data_t* task, int flags, int,
                     const void* address) {
   OpenMpThread* self = current();
@@ -50,6 +55,7 @@ void on_task_create(ompt_data_t*, const ompt_frame_t*, ompt_data_t* task, int fl
   if ((flags & ompt_task_taskwait) != 0) [[unlikely]] {
     return wait_for_dependences(*self, address);
   }
+  if (record::is_tracing_now() && (flags & ompt_task_undeferred) == 0) trace_creation(*self, *task);
   if (!is_in_program(address)) [[unlikely]] {
     return create_without_site(*self, *task, address);
   }
@@ -63,6 +69,11 @@ void on_task_create(ompt_data_t*, const ompt_frame_t*, ompt_data_t* task, int fl
 
 [[gnu::always_inline]] inline void enter(OpenMpThread& self, ompt_data_t& task, Node& node,
                                          Ticks now) {
+  if (record::is_tracing_now()) {
+    self.thread->trace().mark(
+        (task.value & kHasStarted) == 0 ? notes::kTaskStarts : notes::kTaskResumes,
+        notes::task_at(&task));
+  }
   task.value = (task.value ^ kIsReady) | kHasStarted;
   self.scopes.open(Scope::kTask, node, now, &task, self.own_time(now));
 }
@@ -127,6 +138,7 @@ void on_task_create(ompt_data_t*, const ompt_frame_t*, ompt_data_t* task, int fl
   const Ticks now = clock::now();
   if (!self.scopes.unwind_to_task(&task, now)) return self.odd_events.add(1);
   task.value = with_earlier_time(task.value, size_of(self, task.value, now)) | kIsReady;
+  if (is_counting()) self.scopes.top().node->details[kSuspensions].add(1);
   leave(self, now, 0);
 }
 
@@ -142,6 +154,7 @@ void on_task_create(ompt_data_t*, const ompt_frame_t*, ompt_data_t* task, int fl
     Node& node = node_of(self, word);
     node.visits.add(1);
     count_size(node, earlier_time(word));
+    if (record::is_tracing) self.thread->trace().mark(notes::kTaskEnded, notes::task_at(&task));
   }
 }
 

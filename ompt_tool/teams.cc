@@ -131,6 +131,12 @@ void on_parallel_begin(ompt_data_t*, const ompt_frame_t*, ompt_data_t* parallel,
   self->thread->enter(self->child(kRuntime), now);
 }
 
+void trace_team(const OpenMpThread& self, const Team& team, std::uint32_t number,
+                std::uint32_t size) {
+  self.thread->trace().add(
+      record::notes::Team{reinterpret_cast<std::uintptr_t>(&team), team.fork, number, size});
+}
+
 [[gnu::noinline]] void begin_as_first_thread(OpenMpThread& self, Fork& fork, std::uint32_t size) {
   const Ticks now = clock::now();
   Node& node = *self.scopes.top().node;
@@ -146,6 +152,7 @@ void on_parallel_begin(ompt_data_t*, const ompt_frame_t*, ompt_data_t* parallel,
     node.details[kForks].add(1);
     node.details[kLargestTeam].raise_to(size);
   }
+  if (record::is_tracing_now()) trace_team(self, fork.team, 0, size);
   self.thread->leave(now, 0);
 }
 
@@ -207,6 +214,7 @@ void begin_as_worker(OpenMpThread& self, Team& team, std::uint32_t number, std::
   Node& node = self.thread->tree().mirror(*team.node);
   const Ticks fork = self.latest_change = std::max(team.fork, self.latest_change);
   self.scopes.open(Scope::kRegion, node, fork);
+  if (record::is_tracing_now()) trace_team(self, team, number, size);
   self.charge(kRuntime, fork, clock::now());
   self.membership = {&node, &node.details[kTasksCreated], &team, number, size};
 }

@@ -14,6 +14,7 @@ cc_library(
         "//aggregator/merge",
         "//aggregator/profile",
         "//aggregator/record",
+        "//aggregator/trace",
         "//support",
     ],
     alwayslink = True,

@@ -19,12 +19,9 @@ namespace {
 
 constexpr const char* kJobName = "job";
 constexpr const char* kReadMeName = "README.txt";
-constexpr std::array kOtherNames = {profile::kProfileName,
-                                    profile::kTextReportName,
-                                    profile::kHtmlReportName,
-                                    kReadMeName,
-                                    "traces.otf2",
-                                    "traces"};
+constexpr std::array kOtherNames = {profile::kProfileName,     profile::kTextReportName,
+                                    profile::kHtmlReportName,  kReadMeName,
+                                    profile::kTraceAnchorName, profile::kTraceName};
 
 constexpr const char* kReadMe =
     "This Waitscope run has no final profile: it is still running, it died, or its ranks were not\n"
@@ -133,6 +130,12 @@ void choose_directory(Run& run, bool is_shared_by_silent_ranks) noexcept {
                  fmt::format("{} is taken, so this run goes to {}.", wanted, shown_directory(run)));
     }
   });
+}
+
+std::string nearest_existing_directory(const Run& run) {
+  std::string path = wanted_directory(run, "");
+  while (!path.empty() && !exists(path + "/.")) path.resize(path.rfind('/'));
+  return path;
 }
 
 void remove_snapshot(const Run& run) noexcept {

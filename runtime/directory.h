@@ -15,6 +15,9 @@ void abandon_directory(Run& run) noexcept;
 // Once the final profile is in place.
 void remove_snapshot(const Run& run) noexcept;
 
+// Of those on the way to the run directory. It needs no lock.
+std::string nearest_existing_directory(const Run& run);
+
 // The directory as the user would type it.
 std::string shown_directory(const Run& run);
 

@@ -27,7 +27,7 @@ FinalProfile merge_final_profile(Run& run, merge::Transport& transport) noexcept
   await_other_ranks(run, transport, has_figures ? &figures : nullptr);
   std::string own = has_figures ? std::move(figures.ranks.front().bytes) : "";
   auto shared = has_figures ? std::optional(std::move(figures.shared)) : std::nullopt;
-  FinalProfile result{.all_arrived_ns = clock::monotonic_ns()};
+  FinalProfile result{.all_arrived_ns = clock::monotonic_ns(), .all_arrived = clock::now()};
 
   std::optional<profile::ProfileWriter> writer;
   if (transport.rank == 0) {

@@ -5,6 +5,7 @@
 
 #include <memory>
 
+#include "aggregator/merge/alone.h"
 #include "aggregator/merge/tree.h"
 #include "aggregator/record/capture.h"
 #include "runtime/directory.h"
@@ -16,16 +17,10 @@
 #include "runtime/runtime.h"
 #include "runtime/snapshots.h"
 #include "runtime/spare_descriptors.h"
+#include "runtime/tracing.h"
 
 namespace waitscope::runtime {
 namespace {
-
-class Alone : public merge::Transport {
- public:
-  Alone() : Transport(0, 1) {}
-  void send(std::uint32_t, std::string_view) noexcept override {}
-  std::string receive(std::uint32_t) noexcept override { return {}; }
-};
 
 // On rank 0, between end_job and report_job.
 constinit ProfileOutput* finished_profile = nullptr;
@@ -55,6 +50,7 @@ void finish_with_merge(Run& run, merge::Transport& transport) {
   FinalProfile merged = merge_final_profile(run, transport);
   if (merged.is_saved) remove_snapshot(run);
   const bool has_snapshot = !merged.is_saved && write_last_snapshot(run);
+  write_trace(run, transport, merged);
   if (transport.rank != 0) return;
   finished_profile = merged.output.release();
   shutdown_begin_ns = merged.all_arrived_ns;
@@ -77,7 +73,8 @@ void finish_without_merge(Run& run) {
 void finish(Run& run) {
   if (std::exchange(run.has_ended, true)) return;
   for_each_source(&Source::stop);
-  Alone alone;
+  stop_trace(run);
+  merge::Alone alone;
   if (run.transport == nullptr && run.size > 1) {
     finish_without_merge(run);
   } else {
@@ -95,6 +92,7 @@ void report(Run& run) {
   if (output->is_on_disk()) {
     arguments.push_back("--directory=" + run.directory);
     arguments.push_back("--shown-as=" + shown_directory(run));
+    if (run.trace_clock) arguments.emplace_back("--trace");
   }
   if (run_reporter(std::move(arguments)) || !output->is_on_disk()) return;
   point_to_snapshots(run, "The profile is saved, but the reports could not be written.");
@@ -154,6 +152,7 @@ void begin_job(std::uint32_t rank, std::uint32_t size, merge::Transport* transpo
       run.directory = merge::broadcast(*transport, std::move(run.directory));
       run.has_chosen_directory = true;
     }
+    begin_traced_job(run);
     if (rank == 0) contain("printing warnings", print_own_warnings);
     for_each_source(&Source::job_begins);
     // All ranks begin their accounts together, so their lengths tell who was last at the end.

@@ -2,10 +2,12 @@
 
 #include <atomic>
 #include <mutex>
+#include <optional>
 #include <string>
 
 #include "aggregator/merge/transport.h"
 #include "aggregator/profile/profile.h"
+#include "aggregator/trace/clock_alignment.h"
 #include "runtime/process.h"
 #include "support/clock.h"
 #include "support/options.h"
@@ -31,6 +33,7 @@ struct Run {
   merge::Transport* transport = nullptr;
   Ticks account_begin = 0;
   Ticks account_begin_wall = 0;
+  std::optional<trace::ClockAlignment> trace_clock;  // Present if the job writes a trace.
   bool has_chosen_directory = false;
   bool made_directory = false;
   std::string directory;  // Absolute; empty if none could be made.

@@ -11,6 +11,7 @@
 #include "runtime/runtime.h"
 #include "runtime/snapshots.h"
 #include "runtime/thread_life.h"
+#include "runtime/tracing.h"
 
 extern "C" [[gnu::weak, gnu::visibility("default")]] void __tsan_init();
 
@@ -55,6 +56,7 @@ void stand_down_in_child() {
 
 void start_run() {
   ParsedOptions parsed = parse_options(environ);
+  clock::start(parsed.options.clock == "auto");
   log::start(parsed.options.log);
   auto run = std::make_unique<Run>(std::move(parsed.options));
   if (only_starts_others(run->process.executable)) return;
@@ -65,6 +67,7 @@ void start_run() {
   describe_settings(parsed.problems);
   pthread_atfork(nullptr, nullptr, stand_down_in_child);
   the_run = run.release();
+  start_trace(*the_run);
   for_each_source(&Source::start);
   start_snapshots(*the_run);
 }
@@ -72,7 +75,6 @@ void start_run() {
 void start() {
   {
     const ToolWork work;
-    clock::start();
     // The other ranks of a job cannot go on without this one's tool, so it gets a second try.
     if (!contain("starting", start_run)) contain("starting", start_run);
   }

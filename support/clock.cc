@@ -1,6 +1,7 @@
 #include "support/clock.h"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <ctime>
 
@@ -23,7 +24,7 @@ constinit Reading first_reading{};
 // stands; otherwise the length of all earlier pauses.
 constexpr Ticks kPausedFlag = Ticks{1} << 63;
 constinit std::atomic<Ticks> pause_state{0};
-void (*pause_listener)(bool paused) = nullptr;
+constinit std::array<void (*)(bool paused), 2> pause_listeners{};
 
 std::uint64_t read_ns(clockid_t clock) {
   timespec time{};
@@ -56,8 +57,8 @@ Reading read_both_clocks() {
 
 }  // namespace
 
-void start() {
-  uses_cycle_counter = cycle_counter_is_invariant();
+void start(bool may_use_cycle_counter) {
+  uses_cycle_counter = may_use_cycle_counter && cycle_counter_is_invariant();
   needs_slow_read.set(!uses_cycle_counter);
   first_reading = read_both_clocks();
 }
@@ -76,12 +77,16 @@ void set_paused(bool paused) {
     const Ticks next = paused ? (wall() - state) | kPausedFlag : wall() - (state & ~kPausedFlag);
     if (!pause_state.compare_exchange_weak(state, next)) continue;
     count_step.set(paused ? 0 : 1);
-    if (pause_listener != nullptr) pause_listener(paused);
+    for (const auto listener : pause_listeners) {
+      if (listener != nullptr) listener(paused);
+    }
     return;
   }
 }
 
-void set_pause_listener(void (*listener)(bool paused)) { pause_listener = listener; }
+void add_pause_listener(void (*listener)(bool paused)) {
+  pause_listeners.at(pause_listeners[0] == nullptr ? 0 : 1) = listener;
+}
 
 bool paused() { return (pause_state.load(std::memory_order_relaxed) & kPausedFlag) != 0; }
 

@@ -41,15 +41,15 @@ Ticks read_slowly();
 constexpr Ticks elapsed(Ticks from, Ticks to) { return to > from ? to - from : 0; }
 
 // Picks the clock and begins to calibrate it. Call it once, before any reading.
-void start();
+void start(bool may_use_cycle_counter = true);
 
 // Like now(), but running on through pauses.
 Ticks wall();
 
 void set_paused(bool paused);
 bool paused();
-// Told of each change, on the thread that made it. Set it only while the tool starts.
-void set_pause_listener(void (*listener)(bool paused));
+// Told of each change, on the thread that made it. Add them only while the tool starts.
+void add_pause_listener(void (*listener)(bool paused));
 
 // Calibrated against the system's clock over the whole time since start().
 double nanoseconds_per_tick();

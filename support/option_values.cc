@@ -109,6 +109,11 @@ std::string_view parse_mpi(std::string_view text) {
   return kNames[choose(text, kNames)];
 }
 
+std::string_view parse_clock(std::string_view text) {
+  static constexpr std::array<std::string_view, 2> kNames = {"auto", "system"};
+  return kNames[choose(text, kNames)];
+}
+
 std::string_view parse_libgomp(std::string_view text) {
   static constexpr std::array<std::string_view, 3> kNames = {"auto", "keep", "replace"};
   return kNames[choose(text, kNames)];

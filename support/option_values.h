@@ -31,6 +31,7 @@ double parse_seconds(std::string_view text);
 Sampling parse_sampling(std::string_view text);
 Probes parse_probes(std::string_view text);
 std::string_view parse_mpi(std::string_view text);
+std::string_view parse_clock(std::string_view text);
 std::string_view parse_libgomp(std::string_view text);
 log::Level parse_log_level(std::string_view text);
 

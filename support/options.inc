@@ -6,6 +6,7 @@ OPTION(metrics, parse_list, "METRICS", "LIST", "", "PAPI sets (ipc, flops, cache
 OPTION(sampling, parse_sampling, "SAMPLING", "RATE", "250", "Samples a second per thread, or EVENT@PERIOD for a PAPI event; 0 is off.")
 OPTION(mpit, parse_list, "MPIT", "LIST", "auto", "MPI_T variables and events: auto, off, or names.")
 OPTION(probes, parse_probes, "PROBES", "LIST", "io,threads", "What else to record: io, threads, heap, or none.")
+OPTION(trace, parse_switch, "TRACE", "", "off", "Also write every event to traces.otf2, which makes the waits exact and gives the critical path.")
 OPTION(filter, parse_path, "FILTER", "FILE", "", "Filter file, in Score-P's syntax, for user regions and instrumented functions.")
 OPTION(paused, parse_switch, "PAUSED", "", "off", "Start paused, until the program resumes the measurement.")
 OPTION(memory, parse_memory, "MEMORY", "SIZE", "256M", "Cap on the memory for records in each process; past it, detail folds and totals stay exact.")
@@ -16,4 +17,5 @@ OPTION(search_path, parse_paths, "SEARCH_PATH", "DIRS", "", "More places for deb
 OPTION(embed_source, parse_switch, "EMBED_SOURCE", "", "on", "Put excerpts of hot source lines into report.html.")
 OPTION(mpi, parse_mpi, "MPI", "NAME", "auto", "The MPI to attach to: mpich, openmpi, or auto to go by the program and the launcher.")
 OPTION(libgomp, parse_libgomp, "LIBGOMP", "WHAT", "auto", "Whether libomp stands in for GCC's libgomp, which cannot be measured: auto where that is safe, replace also for OpenMP that is loaded late, or keep.")
+OPTION(clock, parse_clock, "CLOCK", "NAME", "auto", "The clock: auto for the cycle counter where it is steady, or system for clock_gettime, which is slower.")
 OPTION(log, parse_log_level, "LOG", "LEVEL", "warn", "Least level to log: trace, debug, info, warn, error, critical or off.")

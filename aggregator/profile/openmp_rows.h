@@ -49,6 +49,7 @@ inline constexpr std::array kScheduleNames = {"static", "dynamic", "guided", "ot
 inline constexpr const char* kTaskSizes = "task sizes";
 inline constexpr std::uint32_t kFirstTaskSize = 6;
 inline constexpr std::uint32_t kTaskSizeCount = 36;
+inline constexpr const char* kSuspensions = "suspensions";  // Pieces that were not a task's last.
 
 // Of every kOmpLock.
 inline constexpr const char* kHoldTime = "hold time";

@@ -18,6 +18,14 @@ cc_library(
     ],
 )
 
+# For the command, which turns the notes into OTF2.
+cc_library(
+    name = "trace_notes",
+    hdrs = ["trace_notes.h"],
+    visibility = ["//aggregator:__subpackages__"],
+    deps = ["//support"],
+)
+
 # For tests that compile these with a sanitizer.
 filegroup(
     name = "sources",

@@ -56,6 +56,7 @@ struct ThreadCounts {
   std::bitset<kMostCounters> counted;
   bool is_paused = false;
   Counts totals{};
+  Counts assigned{};
   Unassigned unassigned;
   IdTable<NodeCounts> nodes;
 
@@ -77,15 +78,22 @@ struct ThreadCounts {
     return nodes.add(arena, Need::kEssential, node.id, &node, static_cast<std::int64_t*>(self));
   }
 
-  void charge(Arena& arena, const Node& node, Ticks edge) {
+  void trace(TraceBuffer& buffer, const Counts& taken) {
+    for (std::size_t i = 0; i < events.size(); ++i) {
+      if (counted[i]) buffer.add(notes::Count{events[i], assigned[i] += taken[i]});
+    }
+  }
+
+  void charge(Thread& thread, const Node& node, Ticks edge) {
     const std::scoped_lock lock(mutex);
     if (set == nullptr) return;
     const Ticks now = clock::now();
     read(true);
     const Counts taken = unassigned.take(node, edge, now);
+    if (is_tracing_now()) trace(thread.trace(), taken);
     NodeCounts* counts = nodes.find(node.id);
     const bool is_new = counts == nullptr;
-    if (is_new && (counts = add(arena, node)) == nullptr) return;
+    if (is_new && (counts = add(thread.arena(), node)) == nullptr) return;
     for (std::size_t i = 0; i < events.size(); ++i) counts->self[i] += taken[i];
     // The fresh pages of the tool's own records are not the program's faults.
     if (is_new) read(false);
@@ -96,7 +104,7 @@ void charge_current(Thread& thread, Ticks edge) {
   // A forked child may leave a region that its parent entered.
   if (thread_binding.is_excluded) return;
   if (auto* counts = PerThread<ThreadCounts>::existing()) {
-    counts->charge(thread.arena(), thread.current(), edge);
+    counts->charge(thread, thread.current(), edge);
   }
 }
 
@@ -142,7 +150,7 @@ void start_counters(std::span<const Id> counted_events) {
   add_edge_listener(
       {.entering = [](Thread& thread, Node&, Ticks now) { charge_current(thread, now); },
        .leaving = [](Thread& thread, const Visit& visit) { charge_current(thread, visit.end); }});
-  clock::set_pause_listener(note_pause);
+  clock::add_pause_listener(note_pause);
 }
 
 void begin_counting(Thread& thread, CounterSet& set) {
@@ -164,8 +172,8 @@ void end_counting(Thread& thread) {
   if (counts == nullptr) return;
   std::vector<Visit> open(thread.open_visit_count());
   thread.read_open_visits(clock::now(), open);
-  counts->charge(thread.arena(), *open.back().node, open.back().end);
-  counts->charge(thread.arena(), thread.tree().root(), clock::now());
+  counts->charge(thread, *open.back().node, open.back().end);
+  counts->charge(thread, thread.tree().root(), clock::now());
   const std::scoped_lock lock(counts->mutex);
   counts->set = nullptr;
 }

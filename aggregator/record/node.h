@@ -36,9 +36,10 @@ struct Region {
 // One thread's figures for one NodeRow. Only that thread writes them.
 struct Node {
   // Reasons for Thread::leave to leave the inline path, if the thread is watching for them.
-  enum Trait : std::uint8_t { kAny = 1, kRoot = 2, kSynchronises = 4 };
+  enum Trait : std::uint8_t { kAny = 1, kRoot = 2, kSynchronises = 4, kTraced = 8 };
 
-  Node(Id id, const Node* parent, const Region& region, const Frame* frame, Cell* details);
+  Node(Id id, const Node* parent, const Region& region, const Frame* frame, Cell* details,
+       std::uint32_t trace_code);
 
   Cell visits;
   Cell ticks;
@@ -52,6 +53,7 @@ struct Node {
   const std::uint8_t traits;
   const RegionKind kind;
   const bool inside_openmp_body;  // It is, or lies under, a parallel region or a task.
+  const std::uint32_t trace_code;
   const Id id;
   const Node* const parent;  // Perhaps another thread's.
   const Region& region;

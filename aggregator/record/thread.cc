@@ -27,8 +27,11 @@ void set_synchronisation_listener(SynchronisationListener listener) {
 
 Thread::Thread(std::uint32_t index, Ticks timeline_origin, OpenVisit* open_visits)
     : top_(open_visits),
-      inline_limit_(open_visits + (edge_listeners.empty() ? kMostOpenVisits - 1 : 0)),
+      inline_limit_(open_visits +
+                    (edge_listeners.empty() && !is_tracing ? kMostOpenVisits - 1 : 0)),
       next_bin_(0),
+      traced_limit_(open_visits + (edge_listeners.empty() && is_tracing ? kMostOpenVisits - 1 : 0)),
+      trace_(index),
       tree_(arena_),
       open_visits_(open_visits),
       index(index),
@@ -40,7 +43,7 @@ Thread::Thread(std::uint32_t index, Ticks timeline_origin, OpenVisit* open_visit
 void Thread::update_watched() {
   const bool watches_all = !edge_listeners.empty() || visits_too_deep_ > 0;
   watched_.set((watched_.get() & Node::kSynchronises) | Node::kRoot |
-               (watches_all ? Node::kAny : 0));
+               (watches_all ? Node::kAny : 0) | (is_tracing ? Node::kTraced : 0));
 }
 
 void Thread::begin_life(ThreadRole new_role) {
@@ -73,6 +76,22 @@ void Thread::end_life() {
 }
 
 void Thread::enter_slowly(Node& node, Ticks now) {
+  if (top_.get() >= traced_limit_ || !trace_.try_enter(node.trace_code, now)) [[unlikely]] {
+    return enter_rarely(node, now);
+  }
+  push(node, now);
+}
+
+void Thread::leave_slowly(Ticks now, std::uint64_t visits) {
+  const Visit visit = innermost_until(now);
+  if (now >= next_bin_ || (visit.node->traits & watched_.get()) != Node::kTraced ||
+      clock::needs_slow_read.get() || !trace_.try_leave(visits, visit.end)) [[unlikely]] {
+    return leave_rarely(now, visits);
+  }
+  pop(visit, visits);
+}
+
+[[gnu::noinline]] void Thread::enter_rarely(Node& node, Ticks now) {
   if (depth() == kMostOpenVisits - 1) {
     // The visit is counted, and its time stays with the region around it.
     if (!clock::paused()) node.visits.add(1);
@@ -84,10 +103,11 @@ void Thread::enter_slowly(Node& node, Ticks now) {
     const ToolScope scope;
     for (const EdgeListener& listener : edge_listeners) listener.entering(*this, node, now);
   }
+  if (is_tracing) trace_.enter(node.trace_code, now);
   push(node, now);
 }
 
-void Thread::leave_slowly(Ticks now, std::uint64_t visits) {
+[[gnu::noinline]] void Thread::leave_rarely(Ticks now, std::uint64_t visits) {
   if (visits_too_deep_ > 0) {
     --visits_too_deep_;
     return update_watched();
@@ -102,7 +122,13 @@ void Thread::leave_slowly(Ticks now, std::uint64_t visits) {
     if (is_watched) watched_.set(watched_.get() & ~Node::kSynchronises);
     if (is_watched && synchronisation_listener != nullptr) synchronisation_listener(*this, visit);
   }
-  pop(visit, visit.duration() == 0 && clock::paused() ? 0 : visits);
+  if (visit.duration() == 0 && clock::paused()) visits = 0;
+  pop(visit, visits);
+  if (!is_tracing) return;
+  const bool lay_in_pause = visit.duration() == 0 && visits == 0;
+  if (!lay_in_pause || !trace_.forget_entry(visit.node->trace_code, visit.start)) {
+    trace_.leave(visits, visit.end);
+  }
 }
 
 // No visit has ended since the last boundary, so the open ones tell the whole story since then.

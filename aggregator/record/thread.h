@@ -7,6 +7,7 @@
 #include "aggregator/profile/rank_rows.h"
 #include "aggregator/record/call_tree.h"
 #include "aggregator/record/timeline.h"
+#include "aggregator/record/trace_buffer.h"
 
 namespace waitscope::record {
 
@@ -53,6 +54,7 @@ class Thread {
   Node& open_node(std::size_t depth) const { return *open_visits_[depth].node.get(); }
   CallTree& tree() { return tree_; }
   Arena& arena() { return arena_; }
+  TraceBuffer& trace() { return trace_; }
 
   [[gnu::always_inline]] Node& node_at(const Region& region, CallPoint call) {
     return tree_.at_path(current(), region, call);
@@ -137,6 +139,8 @@ class Thread {
 
   void enter_slowly(Node& node, Ticks now);
   void leave_slowly(Ticks now, std::uint64_t visits);
+  void enter_rarely(Node& node, Ticks now);
+  void leave_rarely(Ticks now, std::uint64_t visits);
   void close_bins(Ticks now);
   void update_watched();
 
@@ -144,6 +148,8 @@ class Thread {
   const OpenVisit* inline_limit_;
   Ticks next_bin_;
   Relaxed<std::uint8_t> watched_;
+  const OpenVisit* traced_limit_;  // Like inline_limit_, where tracing is all there is to do.
+  TraceBuffer trace_;
   Arena arena_;
   CallTree tree_;
   OpenVisit* open_visits_;

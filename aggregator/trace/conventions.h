@@ -13,6 +13,9 @@ constexpr std::uint64_t location_of(std::uint32_t rank, std::uint32_t thread) {
   return std::uint64_t{thread} << 32 | rank;
 }
 
+// What the buffers of a process take together, besides 64 KB for each thread.
+inline constexpr std::uint64_t kMostBufferBytes = 64 << 20;
+
 // Properties of the archive. The first is RunRow::start_unix_ns of the profile that it belongs to.
 inline constexpr const char* kRunProperty = "WAITSCOPE::RUN";
 inline constexpr const char* kClocksProperty = "WAITSCOPE::CLOCKS";  // How many were aligned.

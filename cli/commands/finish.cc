@@ -6,6 +6,7 @@
 #include "aggregator/profile/run_directory.h"
 #include "aggregator/profile/run_rows.h"
 #include "cli/command.h"
+#include "cli/finish_trace.h"
 #include "cli/load_analysis.h"
 #include "reports/analysis/names.h"
 #include "reports/analysis/naming.h"
@@ -23,6 +24,7 @@ struct Request {
   std::optional<double> shutdown_ns;
   std::string directory;
   std::string shown_as;
+  bool has_trace = false;
 };
 
 bool attempt(const std::string& what, const auto& step) {
@@ -51,8 +53,11 @@ std::string write_reports(const Request& request, const analysis::Analysis& anal
   const bool has_page = write(profile::kHtmlReportName, page_of);
   const std::string shown = analysis::plain_text(request.shown_as);
   if (!has_text && !has_page) return "For the report, run: waitscope report " + shown;
-  return fmt::format("Report: {}/{}", shown,
-                     has_page ? profile::kHtmlReportName : profile::kTextReportName);
+  const bool has_trace =
+      access((request.directory + "/" + profile::kTraceAnchorName).c_str(), F_OK) == 0;
+  return fmt::format(
+      "Report: {}/{}{}", shown, has_page ? profile::kHtmlReportName : profile::kTextReportName,
+      has_trace ? fmt::format(" (and {} beside it)", profile::kTraceAnchorName) : "");
 }
 
 bool wants_colour() {
@@ -68,10 +73,13 @@ int finish(const Request& request) {
   attempt("name the program's functions",
           [&] { analysis::add_missing_names(profile.shared, options.search_path); });
   const bool has_directory = !request.directory.empty();
-  if (has_directory) {
-    attempt("store the names in the profile", [&] {
-      profile::write_profile(request.directory + "/" + profile::kProfileName, profile);
-    });
+  const auto store = [&] {
+    profile::write_profile(request.directory + "/" + profile::kProfileName, profile);
+  };
+  if (has_directory) attempt("store the names in the profile", store);
+  if (request.has_trace &&
+      attempt("finish the trace", [&] { finish_trace(request.directory, profile); })) {
+    attempt("store the trace's figures in the profile", store);
   }
   const analysis::Analysis analysis = analysis::analyse(profile);
   const std::string last_line = has_directory ? write_reports(request, analysis) : "";
@@ -87,6 +95,7 @@ Action declare(Arguments& arguments) {
   arguments.optional("--shutdown-ns", "N", request.shutdown_ns, "How long the merge took");
   arguments.optional("--directory", "DIR", request.directory, "Where the reports go");
   arguments.optional("--shown-as", "TEXT", request.shown_as, "The directory's name in the summary");
+  arguments.flag("--trace", request.has_trace, "The ranks have written events");
   return [] { return finish(request); };
 }
 

@@ -19,7 +19,7 @@ constexpr const char* kGeneratedFilter = "initial_waitscope.filter";
 struct Request {
   std::string directory;
   bool shows_regions = false;
-  std::string order = "totaltime";
+  std::string order = "maxbuffer";
   std::string filter;
   bool generates_filter = false;
 };
@@ -29,7 +29,11 @@ void sort_rows(std::vector<ScoreRow>& rows, const std::string& order) {
     std::ranges::stable_sort(rows, {}, &ScoreRow::name);
   } else if (order == "timepervisit") {
     std::ranges::stable_sort(rows, std::greater<>(), &ScoreRow::time_per_visit_s);
-  } else if (order == "visits" || order == "maxbuffer") {
+  } else if (order == "totaltime") {
+    std::ranges::stable_sort(rows, std::greater<>(), &ScoreRow::time_s);
+  } else if (order == "maxbuffer") {
+    std::ranges::stable_sort(rows, std::greater<>(), &ScoreRow::largest_bytes);
+  } else {
     std::ranges::stable_sort(rows, std::greater<>(), &ScoreRow::visits);
   }
 }
@@ -50,6 +54,7 @@ int score(const Request& request) {
   analysis::ScoreTable table = analysis::score_table(analysis, filter);
   sort_rows(table.types, request.order);
   sort_rows(table.regions, request.order);
+  fmt::print("{}", text::trace_size_text(table));
   fmt::print("{}", request.shows_regions ? text::score_text(table.types, table.regions)
                                          : text::score_text(table.types));
   if (!analysis.run.complete) fmt::print("\n{}\n", analysis.run.notices.front().text);
@@ -61,7 +66,7 @@ Action declare(Arguments& arguments) {
   static Request request;
   arguments.required("DIR", request.directory, "A run directory or a profile");
   arguments.flag("-r,--regions", request.shows_regions, "Add a row for each region");
-  arguments.optional("-s,--sort", "COLUMN", request.order, "Sort by this; totaltime by default",
+  arguments.optional("-s,--sort", "COLUMN", request.order, "Sort by this; maxbuffer by default",
                      {"totaltime", "timepervisit", "visits", "maxbuffer", "name"});
   arguments.optional("-f,--filter", "FILE", request.filter,
                      "Show what this filter would leave out");
@@ -71,7 +76,7 @@ Action declare(Arguments& arguments) {
   return [] { return score(request); };
 }
 
-const Command kScore(30, "score", "Print visits and time by type of region, as scorep-score does",
+const Command kScore(30, "score", "Estimate a trace's size by type of region, as scorep-score does",
                      declare);
 
 }  // namespace

@@ -22,24 +22,29 @@ namespace {
   return &added;
 }
 
-[[gnu::always_inline]] inline void note_arrival(Call& call, const Communicator& communicator) {
+[[gnu::always_inline]] inline void note_arrival(Call& call, const Communicator& communicator,
+                                                Volume volume = {}, int root = 0) {
   record::waits::collective_ended(*call.thread, call.visit, communicator.id,
                                   communicator.sequence.get(), communicator.size());
+  if (record::is_tracing) [[unlikely]] {
+    tracing::collective(call, communicator, volume, root);
+  }
 }
 
 [[gnu::always_inline]] inline Word finish_collective(Call& call, const Communicator& communicator,
-                                                     Volume volume) {
+                                                     Volume volume, int root) {
   collective_posted(call, communicator, volume);
-  note_arrival(call, communicator);
+  note_arrival(call, communicator, volume, root);
   return call.finish();
 }
 
-Word post(Call& call, Communicator& communicator, Form form, Volume volume) {
+Word post(Call& call, Communicator& communicator, Form form, Volume volume, int root = 0) {
   if (!form.is_persistent) collective_posted(call, communicator, volume);
   request_made(call, *form.request,
                {.kind = Operation::kCollective,
                 .is_persistent = form.is_persistent,
-                .envelope = envelope(&communicator, MPI_ANY_SOURCE, 0),
+                .collective = call.function.collective,
+                .envelope = envelope(&communicator, MPI_ANY_SOURCE, root),
                 .volume = volume,
                 .sequence = communicator.sequence.get()});
   return call.finish();
@@ -52,7 +57,7 @@ Word allreduce(Call& call, MPI_Comm comm, MPI_Count count, MPI_Datatype type) {
   const Communicator* communicator = measure_in_sequence(call, comm);
   if (communicator == nullptr) return call.result;
   const std::uint64_t bytes = bytes_of(count, type);
-  return finish_collective(call, *communicator, {bytes, bytes});
+  return finish_collective(call, *communicator, {bytes, bytes}, 0);
 }
 
 Word collective(Call& call, MPI_Comm comm, Form form, VolumeRule* rule, const Buffers& buffers) {
@@ -60,8 +65,8 @@ Word collective(Call& call, MPI_Comm comm, Form form, VolumeRule* rule, const Bu
   Communicator* communicator = measure_in_sequence(call, comm);
   if (communicator == nullptr) return call.result;
   const Volume volume = rule(*communicator, buffers);
-  if (form.request != nullptr) return post(call, *communicator, form, volume);
-  return finish_collective(call, *communicator, volume);
+  if (form.request != nullptr) return post(call, *communicator, form, volume, buffers.root);
+  return finish_collective(call, *communicator, volume, buffers.root);
 }
 
 // It waits for its neighbours only, so it is judged as messages are.

@@ -100,10 +100,15 @@ struct Amount {
   MPI_Datatype type{};
 };
 
-Word access_window(Call& call, int target, Amount out, Amount in, const MPI_Request* request);
+using WindowEvent = record::notes::WindowEvent;
+
+Word access_window(Call& call, WindowEvent::Kind kind, MPI_Win window, int target, Amount out,
+                   Amount in, const MPI_Request* request);
 Word create_window(Call& call, MPI_Comm comm, const MPI_Win* window);
+Word free_window(Call& call, const MPI_Win* window);
 Word fence(Call& call, MPI_Win window);
-Word synchronise_with(Call& call, int target, MPI_Win window);
+Word synchronise_with(Call& call, WindowEvent::Kind kind, int target, MPI_Win window);
+Word synchronise_with_all(Call& call, WindowEvent::Kind kind, MPI_Win window);
 
 // files.cc
 inline constexpr Operation::Kind kRead = Operation::kRead;

@@ -39,8 +39,7 @@ Word receive(Call& call, MPI_Comm comm, int from, int tag, Word& status) {
   Communicator* found = find_communicator(comm);
   call.await(Awaiting::kReceive).receive = envelope(found, from, tag);
   if (call.measure() && from != MPI_PROC_NULL) {
-    receive_completed(call, call.node, envelope(&accepted(found, comm), from, tag),
-                      filled->MPI_SOURCE, bytes_in(*filled));
+    message_received(call, envelope(&accepted(found, comm), from, tag), *filled);
   }
   return call.finish_waiting();
 }
@@ -100,7 +99,7 @@ Word receive_matched(Call& call, const MPI_Message* message, Word& status) {
   const MPI_Status* filled = ensure_status(status, &stand_in);
   const Envelope from = envelope_of(message);
   if (call.measure() && from.rank != MPI_PROC_NULL) {
-    receive_completed(call, call.node, from, filled->MPI_SOURCE, bytes_in(*filled));
+    message_received(call, from, *filled);
   }
   return call.finish_waiting();
 }

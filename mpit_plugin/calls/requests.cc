@@ -24,12 +24,15 @@ namespace {
   } else if (operation.kind == Operation::kCollective) {
     record::waits::message_completed(record::waits::kNoPeer, volume.sent + volume.received, true);
   } else if (operation.kind == kRead || operation.kind == kWrite) {
-    data_moved(node, file_volume(operation.kind, status));
+    file_accessed(call, node, file_volume(operation.kind, status));
   }
 }
 
 [[gnu::always_inline]] inline void count_completion(Call& call, const Operation& operation,
                                                     const MPI_Status& status) {
+  if (record::is_tracing) [[unlikely]] {
+    tracing::completion(call, operation, status);
+  }
   if (operation.kind == Operation::kReceive) {
     if (operation.is_cancelled && was_cancelled(status)) return;
     receive_completed(call, posting_node(call, operation), operation.envelope, status.MPI_SOURCE,
@@ -140,6 +143,7 @@ Word start(Call& call, int count, const MPI_Request* handles) {
     if (request != prepared) operation = prepared->operation;
     operation.is_cancelled = false;
     activate(call, *request);
+    if (record::is_tracing) tracing::posting(call, handles[i], operation);
     if (operation.kind == Operation::kSend) {
       send_posted(call, operation.envelope, operation.volume.sent);
     } else if (operation.kind == Operation::kCollective) {
@@ -212,22 +216,25 @@ Word cancel(Call& call, const MPI_Request* handle) {
 Word free_request(Call& call, const MPI_Request* handle) {
   if (!call.begin()) return call.pass();
   Request* request = handle == nullptr ? nullptr : requests.find(*handle);
+  Operation ended;  // A send that is still under way ends only in the trace.
+  MPI_Status status{};
   if (request != nullptr) {
     // This is the last chance to learn what a receive brought, or that a send was cancelled.
     const Operation& operation = request->operation;
     const bool is_cancelled_send = operation.kind == Operation::kSend && operation.is_cancelled;
     int is_done = 0;
-    MPI_Status status{};
     if (request->stamp.get() != 0 && (operation.kind == Operation::kReceive || is_cancelled_send)) {
       PMPI(Request_get_status)(*handle, &is_done, &status);
     }
-    if (is_done != 0 && (is_cancelled_send || status.MPI_SOURCE >= 0)) {
-      count_completion(call, operation, status);
+    if (is_done != 0 && (is_cancelled_send || status.MPI_SOURCE >= 0)) ended = operation;
+    if (request->stamp.get() != 0 && operation.kind == Operation::kSend && is_done == 0) {
+      ended.traced_as = operation.traced_as;
     }
     request->stamp.set(0);
     request->operation.is_persistent = false;
   }
   call.measure();
+  count_completion(call, ended, status);
   return call.finish_waiting();
 }
 

@@ -27,6 +27,9 @@ namespace {
   const std::uint64_t bytes = size != 0 ? count * size : bytes_of(count, type);
   send_posted(call, to, bytes);
   send_completed(to, bytes);
+  if (record::is_tracing) [[unlikely]] {
+    tracing::send(call, to, bytes);
+  }
 }
 
 void explain_empty_status() {
@@ -57,7 +60,11 @@ Word post_send(Call& call, MPI_Comm comm, int to, int tag, MPI_Count count, MPI_
   if (!call.measure()) return call.result;
   const Operation operation = send_operation(comm, to, tag, count, type);
   if (to != MPI_PROC_NULL) send_posted(call, operation.envelope, operation.volume.sent);
-  if (!stands_for_finished_send(*request)) request_made(call, *request, operation);
+  if (!stands_for_finished_send(*request)) {
+    request_made(call, *request, operation);
+  } else if (record::is_tracing && to != MPI_PROC_NULL) [[unlikely]] {
+    tracing::finished_send(call, operation.envelope, operation.volume.sent);
+  }
   return call.finish();
 }
 
@@ -84,8 +91,7 @@ Word exchange(Call& call, MPI_Comm comm, const Exchange& both, Word& status) {
   Communicator* communicator = &accepted(found, comm);
   count_blocking_send(call, envelope(communicator, both.to, both.tag), both.count, both.type, size);
   if (both.from != MPI_PROC_NULL) {
-    receive_completed(call, call.node, envelope(communicator, both.from, both.from_tag),
-                      filled->MPI_SOURCE, bytes_in(*filled));
+    message_received(call, envelope(communicator, both.from, both.from_tag), *filled);
   }
   return call.finish_waiting();
 }
@@ -97,6 +103,9 @@ Word post_exchange(Call& call, MPI_Comm comm, const Exchange& both, MPI_Count ro
   Operation operation = send_operation(comm, both.to, both.tag, both.count, both.type);
   if (both.to != MPI_PROC_NULL) send_posted(call, operation.envelope, operation.volume.sent);
   if (both.from != MPI_PROC_NULL) {
+    if (record::is_tracing && both.to != MPI_PROC_NULL) {
+      tracing::finished_send(call, operation.envelope, operation.volume.sent);
+    }
     Communicator& communicator = accepted(find_communicator(comm), comm);
     if (!kIsOpenMpi) explain_empty_status();
     operation = {.kind = kIsOpenMpi ? Operation::kReceive : Operation::kSizedReceive,

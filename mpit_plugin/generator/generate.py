@@ -72,6 +72,7 @@ def row_for(function: Prototype, rows: list[Row]) -> Row:
 def handler_call(function: Prototype, row: Row) -> str:
     positions = {"request": len(function.types) - 1}
     positions |= {"made": i for i, name in enumerate(function.types) if name == "MPI_Comm*"}
+    positions |= {"window": i for i, name in enumerate(function.types) if "MPI_Win" in name}
     positions |= {name: i for i, name in enumerate(row.parameters.split())}
 
     def argument(match: re.Match[str]) -> str:

@@ -67,6 +67,14 @@ FileUse* TimedCall::use_for(int descriptor) const {
   return find_use(*thread, *use_->node, file_of(*thread, descriptor), address_);
 }
 
+void TimedCall::count(FileUse& use, Direction direction, std::uint64_t bytes) {
+  use.add_bytes(direction, bytes);
+  if (record::Thread* thread = record::is_tracing_now() ? runtime::attached_thread() : nullptr) {
+    thread->trace().add(
+        record::notes::Transfer{use.file->id, bytes, direction == Direction::kWrite});
+  }
+}
+
 void TimedCall::concerns(int descriptor) {
   visit_.stop_clock();
   if (FileUse* use = use_for(descriptor)) {
@@ -78,7 +86,7 @@ void TimedCall::concerns(int descriptor) {
 void TimedCall::copied_from(int descriptor, std::int64_t bytes) {
   moved(Direction::kWrite, bytes);
   FileUse* source = bytes > 0 ? use_for(descriptor) : nullptr;
-  if (source != nullptr) source->add_bytes(Direction::kRead, bytes);
+  if (source != nullptr) count(*source, Direction::kRead, bytes);
 }
 
 }  // namespace waitscope::probes::io

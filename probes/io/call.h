@@ -69,7 +69,7 @@ class TimedCall {
 
   bool is_recorded() const { return use_ != nullptr; }
   void moved(Direction direction, std::int64_t bytes) {
-    if (use_ != nullptr && bytes > 0) use_->add_bytes(direction, bytes);
+    if (use_ != nullptr && bytes > 0) count(*use_, direction, bytes);
   }
   // The call belongs to this descriptor's file after all, as one that has just opened it does.
   void concerns(int descriptor);
@@ -79,6 +79,7 @@ class TimedCall {
  private:
   void begin(record::Thread& thread, const Site& site, const File& file);
   FileUse* use_for(int descriptor) const;
+  static void count(FileUse& use, Direction direction, std::uint64_t bytes);
 
   FileUse* use_ = nullptr;
   const void* address_;

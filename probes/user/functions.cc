@@ -126,6 +126,8 @@ void Functions::exit(Thread& thread, Marks& marks, const void* address, HookCall
 }
 
 void Functions::judge(Thread& thread, Function& function, const record::Visit& visit) {
+  // A trace has every visit that no filter leaves out.
+  if (record::is_tracing) return;
   // The clock stands still in a pause, so there the wall clock tells how often visits end.
   const Ticks wall = clock::paused() ? clock::wall() : 0;
   function.recent_ticks += wall == 0 ? visit.duration() : wall - function.last_paused_exit;

@@ -24,6 +24,7 @@ Item& find_or_add(std::vector<Item>& items, std::unordered_map<Id, Index>& posit
 
 void add_to(IoUse& use, const profile::IoRow& row) {
   use.calls += row.calls;
+  use.buffered_calls += row.buffered_calls;
   use.time_s += seconds(row.ns);
   use.bytes_read += row.bytes_read;
   use.bytes_written += row.bytes_written;

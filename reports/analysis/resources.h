@@ -15,6 +15,7 @@ struct IoUse {
   double time_s = 0;
   std::uint64_t bytes_read = 0;
   std::uint64_t bytes_written = 0;
+  std::uint64_t buffered_calls = 0;  // Of `calls`.
 
   Figure bytes_per_s() const {
     return time_s > 0 ? Figure((1.0 * bytes_read + bytes_written) / time_s) : std::nullopt;

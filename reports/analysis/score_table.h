@@ -14,6 +14,7 @@ struct ScoreRow {
   char mark = ' ';  // With a filter: '+' if it is filtered out, '-' if kept, '*' if partly.
   std::string type;
   std::string name;
+  double largest_bytes = 0;  // Of a trace, on the rank that has the most.
   std::uint64_t visits = 0;
   std::uint64_t timed_visits = 0;
   double time_s = 0;
@@ -24,11 +25,14 @@ struct ScoreRow {
 };
 
 struct ScoreTable {
+  // Of a trace, without what the filter leaves out.
+  double trace_bytes = 0;
+  double largest_rank_bytes = 0;
   std::vector<ScoreRow> types;    // ALL, each type and, with a filter, FLT.
   std::vector<ScoreRow> regions;  // One for each name and type, whatever its sites.
 };
 
-// Rows come largest time first.
+// Rows come in the order of their names.
 ScoreTable score_table(const Analysis& analysis, const std::optional<Filter>& filter = {});
 
 // Whether leaving the region out would take away much recording and little insight.

@@ -6,5 +6,8 @@ cc_library(
         "//reports:__subpackages__",
         "//tests:__subpackages__",
     ],
-    deps = ["//reports/analysis"],
+    deps = [
+        "//aggregator/trace:conventions",
+        "//reports/analysis",
+    ],
 )

@@ -7,6 +7,9 @@
 
 namespace waitscope::text {
 
+// The three lines with which scorep-score begins, and a blank one.
+std::string trace_size_text(const analysis::ScoreTable& table);
+
 // The table of scorep-score, with a blank line before `regions`.
 std::string score_text(const std::vector<analysis::ScoreRow>& types,
                        const std::vector<analysis::ScoreRow>& regions = {});

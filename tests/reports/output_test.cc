@@ -144,8 +144,9 @@ BOOST_AUTO_TEST_CASE(score_generates_and_previews_a_filter) {
   shell_or_throw("waitscope score . -g", directory);
   const std::string table =
       shell_or_throw("waitscope score . -r -s visits -f *.filter | tr -s ' '", directory).out;
-  BOOST_TEST(contains(table, "+ FLT 1,000,000 0.10"), table);
-  BOOST_TEST(table.find("+ USR 1,000,000") < table.find("- USR 100,000"), table);
+  BOOST_TEST(contains(table, "event trace: 2.4 MB"), table);
+  BOOST_TEST(contains(table, "+ FLT 24,000,000 1,000,000 0.10"), table);
+  BOOST_TEST(table.find("+ USR 24,000,000") < table.find("- USR 2,400,000"), table);
   BOOST_TEST(shell("waitscope score . -g", directory).status == 2);
 }
 
