@@ -23,14 +23,14 @@ class Archive {
   std::unique_ptr<Parts> parts_;
 };
 
-// One pass over the events of any of an archive's locations. Each location that has been begun and
-// has not ended holds a descriptor and up to two of OTF2's chunks.
+// One pass over the events of any of an archive's locations. The OTF2 library trusts its
+// input, so it runs in a process of its own.
 class EventReader {
  public:
   explicit EventReader(const Archive& archive);
   ~EventReader();
 
-  // Appends about `count` more events, in order and with valid references. False at the end.
+  // Appends up to about `count` events, in order and with valid references. False with the last.
   bool read(std::uint32_t location, std::size_t count, std::vector<Event>& events);
   // The OTF2 records read so far, which Definitions::events counts too.
   std::uint64_t records() const;

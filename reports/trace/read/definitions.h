@@ -60,6 +60,7 @@ struct MetricDefinition {
 
 struct Definitions {
   std::string creator;
+  std::string program;  // Its name or path; empty if the trace does not say.
   std::map<std::string, std::string> properties;
   std::uint64_t begin_ns = 0;
   std::uint64_t end_ns = 0;

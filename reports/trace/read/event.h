@@ -10,6 +10,7 @@ namespace waitscope::trace {
 enum class EventType : std::uint8_t {
   kEnter,  // Region.
   kLeave,  // Region.
+  kAlive,  // The thread or the program begins or ends.
   kPause,
   kResume,
   kFlush,       // `id` is the time at which it ended.
@@ -35,10 +36,10 @@ enum class EventType : std::uint8_t {
 
   kFork,
   kJoin,
-  kTeamBegin,  // Team.
-  kTeamEnd,    // Team.
-  kAcquire,    // `id` is the lock and `tag` the number of the acquisition.
-  kRelease,    // Likewise.
+  kTeamBegin,  // Team, or kNoIndex.
+  kTeamEnd,
+  kAcquire,  // `id` is the lock and `tag` the number of the acquisition.
+  kRelease,  // Likewise.
 };
 
 // Who needs whom in a collective operation.
@@ -55,13 +56,13 @@ struct Event {
   EventType type = EventType::kEnter;
   Flow flow = Flow::kNone;
   bool is_write = false;
-  bool is_barrier = false;  // A collective that synchronises though it moves no data.
+  bool is_strict = false;  // The collective cannot end here before those that `flow` names began.
   std::uint32_t subject = 0;
   std::uint32_t peer = kNoIndex;  // A rank in the world.
   std::uint32_t tag = 0;
   std::uint64_t id = 0;
   std::uint64_t amount = 0;
-  // Of a message, kSkippedAttribute; of a collective, kSequenceAttribute; 0 if absent.
+  // Of a message, kSkippedAttribute; of a collective, kSequenceAttribute plus 1; 0 if absent.
   std::uint64_t count = 0;
   std::uint64_t received = 0;
 };

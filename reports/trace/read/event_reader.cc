@@ -1,0 +1,65 @@
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "reports/trace/read/archive.h"
+#include "reports/trace/read/decoder.h"
+#include "reports/trace/read/helper_process.h"
+
+namespace waitscope::trace {
+namespace {
+
+constexpr std::size_t kMostRecords = 1 << 13;
+// One record may have 255 metrics. Pages that are never written cost nothing.
+constexpr std::size_t kSharedBytes = kMostRecords * 256 * sizeof(Event);
+
+struct Unmap {
+  void operator()(Event* events) const { munmap(events, kSharedBytes); }
+};
+
+Event* map_shared_events() {
+  void* memory = mmap(nullptr, kSharedBytes, PROT_READ | PROT_WRITE,
+                      MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (memory == MAP_FAILED) throw TraceError("there is no memory to read it");
+  return static_cast<Event*>(memory);
+}
+
+}  // namespace
+
+struct EventReader::Parts {
+  explicit Parts(const Archive::Parts& archive)
+      : helper([&](HelperProcess::Words question) { return answer(archive, question); }) {}
+
+  // In the helper. From a location and a count to the events, the records so far and "more".
+  HelperProcess::Words answer(const Archive::Parts& archive, HelperProcess::Words question) {
+    if (!decoder) decoder.emplace(archive);
+    batch.clear();
+    const bool has_more = decoder->read(question.first, question.second, batch);
+    std::ranges::copy(batch, shared.get());
+    return {batch.size(), decoder->records(), has_more};
+  }
+
+  std::unique_ptr<Event, Unmap> shared{map_shared_events()};
+  std::optional<Decoder> decoder;
+  std::vector<Event> batch;
+  std::uint64_t records = 0;
+  HelperProcess helper;  // Last, since its copy of this object never leaves the constructor.
+};
+
+EventReader::EventReader(const Archive& archive)
+    : parts_(std::make_unique<Parts>(archive.parts())) {}
+
+EventReader::~EventReader() = default;
+
+bool EventReader::read(std::uint32_t location, std::size_t count, std::vector<Event>& events) {
+  const auto [size, records, has_more] =
+      parts_->helper.ask({location, std::clamp<std::size_t>(count, 1, kMostRecords)});
+  events.insert(events.end(), parts_->shared.get(), parts_->shared.get() + size);
+  parts_->records = records;
+  return has_more != 0;
+}
+
+std::uint64_t EventReader::records() const { return parts_->records; }
+
+}  // namespace waitscope::trace
