@@ -20,9 +20,9 @@ enum class WaitPattern : std::uint8_t {
   kLateSender = 0,
   kLateReceiver = 1,
   kAllToAll = 2,  // For the last rank to reach a barrier or a collective in which all need all.
-  kLateRoot = 3,
-  kEarlyRoot = 4,
-  kEarlyScan = 5,
+  kOneToAll = 3,
+  kAllToOne = 4,
+  kScan = 5,
   kOneSided = 6,  // At a fence, or for the other side of an epoch.
   kOmpBarrier = 7,
   kOmpTasks = 8,  // At a taskwait or a taskgroup's end.
@@ -44,6 +44,17 @@ struct ExactWaitRow {
                   SUM(waits), SUM(wait_ns));
 };
 
+// Per rank. The time of the MPI calls in the trace.
+struct TracedCallRow {
+  std::uint32_t thread;
+  Id node;
+  std::uint64_t self_ns;
+  // Of that, the calls whose other side the trace does not show, so that any of it may be waiting.
+  std::uint64_t unpaired_ns;
+  WAITSCOPE_TABLE(TracedCallRow, "traced_calls", KEY(thread), KEY(node), SUM(self_ns),
+                  SUM(unpaired_ns));
+};
+
 // Per rank. The waiting that it caused in MPI calls, by the node where others waited.
 struct CausedWaitRow {
   Id node;
@@ -56,7 +67,7 @@ struct CausedWaitRow {
 struct StretchRow {
   Id node;
   Id next;
-  Id next_wait;           // A synchronising call or barrier that followed it; 0 if none did.
+  Id next_wait;           // The next barrier in a team, or else synchronising MPI call; or 0.
   std::uint64_t busy_ns;  // On all threads, without waiting.
   std::uint64_t critical_ns;
   WAITSCOPE_TABLE(StretchRow, "stretches", KEY(node), KEY(next), MOST(next_wait), SUM(busy_ns),

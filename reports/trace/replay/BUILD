@@ -12,5 +12,6 @@ cc_library(
         "//aggregator/trace:conventions",
         "//reports/trace/read",
         "//support",
+        "//support:progress",
     ],
 )

@@ -8,10 +8,10 @@ namespace waitscope::trace {
 // A region inside an enclosing node. A team's regions lie under the node that forked it, on every
 // thread, and a task's under its parallel region. Node 0 is the root.
 struct TraceNode {
-  // In a trace of Waitscope's, that of the profile. In another tool's, one made from the parent's
+  // That of the profile, if ReplayOptions has `nodes`. Otherwise one made from the parent's
   // and the region's name, kind and place; the root's is 0.
   Id id = 0;
-  std::uint32_t parent = kNoIndex;  // Comes earlier. Only known in another tool's trace.
+  std::uint32_t parent = kNoIndex;  // Comes earlier. Unknown if ReplayOptions has `nodes`.
   std::uint32_t region = kNoIndex;
 };
 
@@ -39,9 +39,10 @@ class Observer {
   // Every event. `node` is the innermost one, which for kEnter and kLeave is that of the region.
   virtual void on_event(std::uint32_t /*location*/, std::uint32_t /*node*/,
                         const Event& /*event*/) {}
-  // After the kLeave, or at the location's end for a region that was left open.
+  // After the kLeave, or at the location's end for a region that was left open. A task that is
+  // suspended ends its regions' spans too, without `is_last`, so spans nest on a location.
   virtual void on_visit(std::uint32_t /*location*/, std::uint32_t /*node*/,
-                        std::uint64_t /*enter_ns*/, std::uint64_t /*leave_ns*/) {}
+                        std::uint64_t /*enter_ns*/, std::uint64_t /*leave_ns*/, bool /*is_last*/) {}
   virtual void on_message(const Message& /*message*/) {}
 };
 

@@ -11,15 +11,22 @@
 // not grow with the trace's length.
 namespace waitscope::trace {
 
+struct KnownNode {
+  Id id = 0;
+  profile::RegionKind kind = profile::RegionKind::kUser;
+};
+
 struct ReplayOptions {
   Observer* observer = nullptr;
   ClockCorrections corrections;  // Applied to every time.
-  std::vector<Id> node_ids;      // For a trace of Waitscope's, by OTF2's region reference.
+  std::vector<KnownNode> nodes;  // For a trace of Waitscope's, by OTF2's region reference.
 };
 
 // The tables of aggregator/profile/trace_rows.h.
 struct ReplayResult {
-  std::string problem;  // Why the figures cannot be trusted, as a clause; empty if they can.
+  std::string problem;    // Why the figures cannot be trusted, as a clause; empty if they can.
+  bool saw_skew = false;  // Something ended before its cause; see clock_corrections().
+  std::uint64_t origin_ns = 0;  // The time from which the critical path's segments count.
   profile::Tables shared;
   std::vector<profile::Tables> ranks;
 };
