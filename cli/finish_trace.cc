@@ -19,6 +19,9 @@ namespace {
 
 namespace otf2 = trace::otf2;
 
+// One process reads the whole trace while the job holds its nodes: some 20 s and 3 minutes.
+constexpr std::uint64_t kMostEventsToAnalyse = 100'000'000;
+constexpr std::uint64_t kMostEventsToRepair = 1'000'000'000;
 constexpr int kMostCallersShown = 12;
 
 std::string callers_of(const analysis::Analysis& names, analysis::Index path) {
@@ -60,12 +63,31 @@ void warn(profile::Profile& profile, const char* code, const std::string& text) 
   profile.shared.add<profile::NoticeRow>({{code, 0, text, true, 1}});
 }
 
+otf2::TraceSummary assemble(const std::string& directory, const std::string& anchor,
+                            profile::Profile& profile) {
+  const std::vector<otf2::RegionDefinition> regions = define_regions(profile.shared);
+  const otf2::TraceSummary summary = otf2::write_definitions(directory, profile, regions);
+  if (summary.clocks == 1) return summary;
+  try {
+    if (summary.events > kMostEventsToRepair) throw std::runtime_error("it is too long");
+    const trace::ClockCorrections corrections = trace::clock_corrections(trace::Archive(anchor));
+    if (!corrections.empty()) otf2::write_definitions(directory, profile, regions, corrections);
+  } catch (const std::exception& error) {
+    warn(profile, "trace-clocks",
+         fmt::format("The trace's clocks are aligned at its ends, but not checked against its "
+                     "messages: {}.",
+                     analysis::plain_text(error.what())));
+  }
+  return summary;
+}
+
 }  // namespace
 
 void finish_trace(const std::string& run_directory, profile::Profile& profile) {
+  const std::string anchor = run_directory + "/" + profile::kTraceAnchorName;
   otf2::TraceSummary summary;
   try {
-    summary = otf2::write_definitions(run_directory, profile, define_regions(profile.shared));
+    summary = assemble(run_directory, anchor, profile);
   } catch (const std::exception& error) {
     otf2::remove_trace(run_directory);
     return warn(profile, "trace",
@@ -77,6 +99,12 @@ void finish_trace(const std::string& run_directory, profile::Profile& profile) {
          fmt::format("The trace of rank {} ends early: the disk, a quota or a file size limit left "
                      "no room. The profile is whole.",
                      *summary.first_cut_rank));
+  } else if (summary.events <= kMostEventsToAnalyse) {
+    trace::add_exact_figures(profile, anchor);
+  } else {
+    log::warn(
+        "The trace is long, so these reports have estimates. For its exact figures, run "
+        "`waitscope report` on the run directory.");
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 // What a trace of Waitscope's says beyond OTF2's own rules.
@@ -28,6 +29,11 @@ inline constexpr const char* kSkippedAttribute = "waitscope::skipped";
 // On the end of a collective or the request of a non-blocking one: its number on its communicator,
 // counted from 1. Absent where it follows the location's previous one there.
 inline constexpr const char* kSequenceAttribute = "waitscope::sequence";
+
+// An intercommunicator is a plain one, since python3-otf2 3.0 cannot open a trace that has the real
+// thing. Its records name world ranks, and its group has both sides and this name, followed by the
+// size of the first side.
+inline constexpr std::string_view kBothSidesName = "both sides; the first has ";
 
 // From `time` on a rank's clock, as written, `offset` is added; between two points it is linear.
 struct ClockPoint {

@@ -16,11 +16,12 @@ struct ChunkHeader {
 struct HandoverRow {
   std::string directory;
   std::uint32_t rank;
+  std::uint32_t ranks;
   std::uint64_t origin;  // These three are a ClockLine.
   std::uint64_t origin_ns;
   std::uint64_t slope_bits;
-  WAITSCOPE_TABLE(HandoverRow, "handover", LEAST(directory), LEAST(rank), LEAST(origin),
-                  LEAST(origin_ns), LEAST(slope_bits));
+  WAITSCOPE_TABLE(HandoverRow, "handover", LEAST(directory), LEAST(rank), LEAST(ranks),
+                  LEAST(origin), LEAST(origin_ns), LEAST(slope_bits));
 };
 
 struct ChunkFileRow {

@@ -90,7 +90,7 @@ std::string Recording::hand_over(const std::string& directory, std::uint32_t ran
     if (stream.thread == 0) stream.end = std::max(stream.end, all_arrived);
   }
   profile::Tables tables;
-  tables.add<HandoverRow>({{directory, rank, line.origin, line.origin_ns, line.slope_bits}});
+  tables.add<HandoverRow>({{directory, rank, ranks, line.origin, line.origin_ns, line.slope_bits}});
   if (spill_ && spill_->descriptor() >= 0) {
     tables.add<ChunkFileRow>({{0, path_of(spill_->descriptor())}});
   }

@@ -41,11 +41,8 @@ void CommunicatorDefinitions::add_teams(std::uint32_t rank, const profile::Table
     const Id id = combine(combine(id_of("team"), rank), row.ref);
     groups_[id].push_back(positions.at(row.thread));
     put(refs.communicators, row.ref, communicator_refs_.of(id, [&](std::uint32_t) {
-      communicators_.push_back({fmt::format("OpenMP team {} of rank {}", row.ref, rank),
-                                OTF2_PARADIGM_OPENMP,
-                                false,
-                                {},
-                                id});
+      communicators_.push_back(
+          {fmt::format("OpenMP team {} of rank {}", row.ref, rank), OTF2_PARADIGM_OPENMP, id});
     }));
   }
 }
@@ -62,13 +59,11 @@ CommunicatorDefinitions::Refs CommunicatorDefinitions::add_rank(std::uint32_t ra
   }
   for (const CommunicatorRefRow& row : part.rows<CommunicatorRefRow>()) {
     const std::uint32_t ref = communicator_refs_.of(row.id, [&](std::uint32_t) {
-      communicators_.push_back({names[row.id], OTF2_PARADIGM_MPI, row.is_inter, {}, row.peers});
+      communicators_.push_back({names[row.id], OTF2_PARADIGM_MPI, row.peers});
     });
     put(refs.communicators, row.ref, ref);
     if (!row.is_inter) continue;
-    Members& side = communicators_[ref].sides[row.peers];
-    side.resize(std::max<std::size_t>(side.size(), row.own_rank + 1), rank);
-    side[row.own_rank] = rank;
+    communicators_[ref].sides[row.peers].push_back(rank);
   }
   add_teams(rank, part, refs);
   for (const WindowRefRow& row : part.rows<WindowRefRow>()) {
@@ -79,42 +74,45 @@ CommunicatorDefinitions::Refs CommunicatorDefinitions::add_rank(std::uint32_t ra
   return refs;
 }
 
+// With records from one side alone, that side is known only by the ranks that made them.
+CommunicatorDefinitions::Members CommunicatorDefinitions::other_side(
+    const Communicator& inter) const {
+  const auto other = std::ranges::find_if(
+      inter.sides, [&](const auto& side) { return side.first != inter.group; });
+  return other != inter.sides.end() ? groups_.at(other->first) : inter.sides.at(inter.group);
+}
+
 void CommunicatorDefinitions::write(GlobalWriter& writer) const {
   Numbering group_refs;
-  const auto group = [&](Id id, OTF2_GroupType type, OTF2_Paradigm paradigm,
-                         const Members& members) {
+  const auto group = [&](Id id, OTF2_GroupType type, OTF2_Paradigm paradigm, const Members& members,
+                         const std::string& name = "",
+                         OTF2_GroupFlag flags = OTF2_GROUP_FLAG_NONE) {
     return group_refs.of(id, [&](std::uint32_t ref) {
-      writer.write(OTF2_GlobalDefWriter_WriteGroup, ref, writer.text(""), type, paradigm,
-                   OTF2_GROUP_FLAG_NONE, members.size(), members.data());
+      writer.write(OTF2_GlobalDefWriter_WriteGroup, ref, writer.text(name), type, paradigm, flags,
+                   members.size(), members.data());
     });
   };
-  const auto subgroup = [&](Id id, OTF2_Paradigm paradigm) {
-    return group(id, OTF2_GROUP_TYPE_COMM_GROUP, paradigm, groups_.at(id));
+  const auto group_of = [&](const Communicator& communicator) {
+    const Members& members = groups_.at(communicator.group);
+    if (!communicator.sides.empty()) {
+      Members both = other_side(communicator);
+      const std::string name = fmt::format("{}{}", kBothSidesName, both.size());
+      both.insert(both.end(), members.begin(), members.end());
+      return group(combine(communicator.group, group_refs.size()), OTF2_GROUP_TYPE_COMM_GROUP,
+                   OTF2_PARADIGM_MPI, both, name, OTF2_GROUP_FLAG_GLOBAL_MEMBERS);
+    }
+    // MPI_COMM_SELF is one communicator for all ranks.
+    if (communicator.paradigm == OTF2_PARADIGM_MPI && first_threads_.size() > 1 &&
+        members.size() == 1) {
+      return group(id_of("self"), OTF2_GROUP_TYPE_COMM_SELF, OTF2_PARADIGM_MPI, {});
+    }
+    return group(communicator.group, OTF2_GROUP_TYPE_COMM_GROUP, communicator.paradigm, members);
   };
   group(id_of("ranks"), OTF2_GROUP_TYPE_COMM_LOCATIONS, OTF2_PARADIGM_MPI, first_threads_);
   group(id_of("threads"), OTF2_GROUP_TYPE_COMM_LOCATIONS, OTF2_PARADIGM_OPENMP, all_threads_);
-
   for (OTF2_CommRef ref = 0; ref < communicators_.size(); ++ref) {
-    const auto& [name, paradigm, is_inter, sides, members] = communicators_[ref];
-    if (is_inter) {
-      // With records from one side alone, that side is known only by the ranks that made them.
-      const auto other = std::ranges::find_if(
-          sides, [id = members](const auto& side) { return side.first != id; });
-      const OTF2_GroupRef first = other != sides.end()
-                                      ? subgroup(other->first, paradigm)
-                                      : group(combine(members, ref), OTF2_GROUP_TYPE_COMM_GROUP,
-                                              paradigm, sides.at(members));
-      writer.write(OTF2_GlobalDefWriter_WriteInterComm, ref, writer.text(name), first,
-                   subgroup(members, paradigm), OTF2_UNDEFINED_COMM, OTF2_COMM_FLAG_NONE);
-      continue;
-    }
-    // MPI_COMM_SELF is one communicator for all ranks.
-    const bool is_self = paradigm == OTF2_PARADIGM_MPI && first_threads_.size() > 1 &&
-                         groups_.at(members).size() == 1;
-    writer.write(OTF2_GlobalDefWriter_WriteComm, ref, writer.text(name),
-                 is_self ? group(id_of("self"), OTF2_GROUP_TYPE_COMM_SELF, paradigm, {})
-                         : subgroup(members, paradigm),
-                 OTF2_UNDEFINED_COMM, OTF2_COMM_FLAG_NONE);
+    writer.write(OTF2_GlobalDefWriter_WriteComm, ref, writer.text(communicators_[ref].name),
+                 group_of(communicators_[ref]), OTF2_UNDEFINED_COMM, OTF2_COMM_FLAG_NONE);
   }
   for (OTF2_RmaWinRef ref = 0; ref < windows_.size(); ++ref) {
     writer.write(OTF2_GlobalDefWriter_WriteRmaWin, ref, writer.text(fmt::format("window {}", ref)),

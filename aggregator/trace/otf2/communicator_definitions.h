@@ -28,11 +28,11 @@ class CommunicatorDefinitions {
   struct Communicator {
     std::string name;
     OTF2_Paradigm paradigm;
-    bool is_inter = false;
+    Id group;
     std::map<Id, Members> sides;  // Of an intercommunicator: the ranks that name each peer group.
-    Id group = 0;
   };
 
+  Members other_side(const Communicator& inter) const;
   void add_groups(const profile::Tables& part);
   void add_teams(std::uint32_t rank, const profile::Tables& part, Refs& refs);
 

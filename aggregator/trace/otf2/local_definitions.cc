@@ -60,8 +60,17 @@ std::optional<std::uint32_t> LocalDefinitions::communicator(const notes::Communi
   const auto group = groups_.find(note.peers);
   if (group == groups_.end() || !group->second.is_in_job) return std::nullopt;
   return communicators_.of(note.id, [&](std::uint32_t ref) {
-    communicator_rows_.push_back({ref, note.id, note.peers, note.rank, note.is_inter != 0});
+    communicator_rows_.push_back({ref, note.id, note.peers, note.is_inter != 0});
+    if (note.is_inter != 0) remote_groups_[ref] = &group->second;
   });
+}
+
+std::uint32_t LocalDefinitions::peer(std::uint32_t communicator, std::uint32_t rank) const {
+  if (remote_groups_.empty()) return rank;
+  const auto remote = remote_groups_.find(communicator);
+  if (remote == remote_groups_.end() || rank >= remote->second->row.size) return rank;
+  const auto& [row, listed, is_in_job] = *remote->second;
+  return rank < listed.size() ? listed[rank] : row.first + rank * row.stride;
 }
 
 profile::Tables LocalDefinitions::tables() const {

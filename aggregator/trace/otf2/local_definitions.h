@@ -24,6 +24,8 @@ class LocalDefinitions {
   void add_members(Id group, std::uint32_t first_index, std::span<const std::uint32_t> ranks);
   // Empty if it reaches outside the job, for which OTF2 has no words.
   std::optional<std::uint32_t> communicator(const record::notes::Communicator& communicator);
+  // A rank as the program named it, as the trace does.
+  std::uint32_t peer(std::uint32_t communicator, std::uint32_t rank) const;
 
   profile::Tables tables() const;
 
@@ -36,6 +38,7 @@ class LocalDefinitions {
 
   Numbering regions_, communicators_, windows_, files_, metrics_;
   std::unordered_map<Id, Group> groups_;
+  std::unordered_map<std::uint32_t, const Group*> remote_groups_;
   std::vector<RegionRefRow> region_rows_;
   std::vector<CommunicatorRefRow> communicator_rows_;
   std::vector<TeamRefRow> team_rows_;

@@ -71,20 +71,22 @@ void MpiRecords::mark_sequence(std::uint64_t& latest, std::uint64_t sequence) {
 }
 
 void MpiRecords::add_message(const Message& message) {
-  const auto [peer, tag, bytes, kind, request] = message;
+  const auto [rank, tag, bytes, kind, request] = message;
   if (kind == Message::kReceive && request != 0) {
     const auto posted = operations_.requests.extract(request);
     if (posted.empty()) return;
     move_to_end();
     mark_skipped();
-    return writer_.write(OTF2_EvtWriter_MpiIrecv, peer, posted.mapped().communicator, tag, bytes,
-                         request);
+    const OTF2_CommRef communicator = posted.mapped().communicator;
+    return writer_.write(OTF2_EvtWriter_MpiIrecv, definitions_.peer(communicator, rank),
+                         communicator, tag, bytes, request);
   }
   if (!communicator_) return;
   if (kind == Message::kPostedReceive) {
     operations_.requests[request] = {*communicator_, true};
     return writer_.write(OTF2_EvtWriter_MpiIrecvRequest, request);
   }
+  const std::uint32_t peer = definitions_.peer(*communicator_, rank);
   if (kind == Message::kReceive) move_to_end();
   mark_skipped();
   if (request == 0) {
@@ -103,7 +105,9 @@ void MpiRecords::add_message(const Message& message) {
 
 void MpiRecords::add_collective(notes::Collective collective) {
   if (!communicator_) return;
-  if (!has_root(collective.operation)) collective.root = OTF2_COLLECTIVE_ROOT_NONE;
+  collective.root = has_root(collective.operation)
+                        ? definitions_.peer(*communicator_, collective.root)
+                        : OTF2_COLLECTIVE_ROOT_NONE;
   std::uint64_t& latest = latest_collectives_[*communicator_];
   if (collective.request != 0) {
     operations_.requests[collective.request] = {*communicator_, false, collective};

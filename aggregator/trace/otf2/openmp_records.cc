@@ -39,22 +39,19 @@ void OpenMpRecords::create_task(std::uint64_t address) {
   objects_.tasks[address] = {new_task(), false};
 }
 
+// A task may be resumed on one thread before it is seen to be put aside on another.
 void OpenMpRecords::begin_task(std::uint64_t address, bool is_first_piece) {
-  const auto known = objects_.tasks.extract(address);
-  const bool is_known = !known.empty() && known.mapped().has_started != is_first_piece;
-  const Task task = is_known ? known.mapped().task : new_task();
+  auto [known, is_new] = objects_.tasks.try_emplace(address);
+  auto& [task, has_started] = known->second;
+  if (is_new || (has_started && is_first_piece)) task = new_task();
+  has_started = true;
   write_task(OTF2_EvtWriter_ThreadTaskSwitch, task);
-  running_.push_back({task, current().number, false, address});
+  running_.push_back({task, current().number});
 }
 
 void OpenMpRecords::end_task(bool is_last_piece) {
-  const Running ended = running_.back();
+  if (is_last_piece) write_task(OTF2_EvtWriter_ThreadTaskComplete, running_.back().task);
   running_.pop_back();
-  if (is_last_piece) {
-    write_task(OTF2_EvtWriter_ThreadTaskComplete, ended.task);
-  } else {
-    objects_.tasks[ended.address] = {ended.task, true};
-  }
   write_task(OTF2_EvtWriter_ThreadTaskSwitch, current().task);
 }
 

@@ -24,7 +24,7 @@ struct OpenMpObjects {
     std::uint32_t acquisitions = 0;
   };
 
-  std::unordered_map<std::uint64_t, KnownTask> tasks;  // Deferred or suspended, by address.
+  std::unordered_map<std::uint64_t, KnownTask> tasks;  // The latest at each address.
   std::unordered_map<std::uint64_t, Lock> locks;
 };
 
@@ -49,7 +49,6 @@ class OpenMpRecords {
     Task task;
     std::uint32_t number;  // This thread's, in the task's team.
     bool is_forker;
-    std::uint64_t address;
   };
 
   const Running& current();

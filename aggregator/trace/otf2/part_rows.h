@@ -53,10 +53,9 @@ struct CommunicatorRefRow {
   std::uint32_t ref;
   Id id;
   Id peers;
-  std::uint32_t own_rank;
   bool is_inter;
   WAITSCOPE_TABLE(CommunicatorRefRow, "communicator_refs", KEY(ref), LEAST(id), LEAST(peers),
-                  LEAST(own_rank), LEAST(is_inter));
+                  LEAST(is_inter));
 };
 
 struct TeamRefRow {

@@ -42,12 +42,12 @@ std::optional<Ticks> ThreadEvents::time_of(const notes::Word* record) const {
 }
 
 ThreadEvents::Stop ThreadEvents::write_until(Ticks limit) {
-  for (const notes::Word* record = nullptr;
-       rank_.words_left > 0 && (record = stream_.peek()) != nullptr;) {
+  while (const notes::Word* record = stream_.peek()) {
+    if (!rank_.allowance.has_more()) break;
     const std::optional<Ticks> time = time_of(record);
     if (time && *time > limit) return {Stop::kTime, *time};
     latest_ = time.value_or(latest_);
-    rank_.words_left -= static_cast<std::int64_t>(stream_.skip());
+    rank_.allowance.use(stream_.skip());
     const std::uint32_t code = notes::code_of(*record);
     if (code >= notes::kFirstNode) {
       enter(code, latest_);

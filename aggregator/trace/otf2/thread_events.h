@@ -1,5 +1,6 @@
 #pragma once
 
+#include "aggregator/trace/otf2/allowance.h"
 #include "aggregator/trace/otf2/mpi_records.h"
 #include "aggregator/trace/otf2/openmp_records.h"
 
@@ -10,7 +11,7 @@ struct RankState {
   LocalDefinitions definitions;
   MpiOperations mpi;
   OpenMpObjects openmp;
-  std::int64_t words_left;  // The trace is cut after them.
+  Allowance allowance;
 };
 
 // Turns one thread's stream of notes into a location's events.

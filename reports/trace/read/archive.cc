@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <charconv>
 #include <cstdlib>
 
 #include "aggregator/trace/conventions.h"
@@ -142,6 +143,17 @@ class Resolver {
     return members;
   }
 
+  static void part_sides(std::string_view group_name, CommunicatorDefinition& communicator) {
+    if (!group_name.starts_with(kBothSidesName)) return;
+    std::vector<std::uint32_t>& ranks = communicator.ranks;
+    std::size_t first_side = 0;
+    std::from_chars(group_name.begin() + kBothSidesName.size(), group_name.end(), first_side);
+    if (first_side == 0 || first_side >= ranks.size()) return;
+    communicator.other_ranks.assign(ranks.begin() + static_cast<std::ptrdiff_t>(first_side),
+                                    ranks.end());
+    ranks.resize(first_side);
+  }
+
   void resolve_communicators() {
     for (const auto& [ref, raw] : raw_.communicators) {
       const auto group = raw_.groups.find(raw.group);
@@ -158,6 +170,7 @@ class Resolver {
                                     members_of(group->second, true),
                                     other == raw_.groups.end() ? std::vector<std::uint32_t>{}
                                                                : members_of(other->second, true)});
+      part_sides(raw_.text(group->second.name), out_.communicators.back());
     }
     for (const auto& [ref, communicator] : raw_.windows) {
       const std::uint32_t index = parts_.communicators[communicator];

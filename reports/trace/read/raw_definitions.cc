@@ -57,15 +57,16 @@ void subscribe_to_program(OTF2_GlobalDefReaderCallbacks* to) {
 
 void subscribe_to_groups(OTF2_GlobalDefReaderCallbacks* to) {
   OTF2_GlobalDefReaderCallbacks_SetGroupCallback(
-      to, callback([](Raw& raw, auto ref, auto, auto type, auto paradigm, auto flags, auto count,
-                      auto members) {
+      to, callback([](Raw& raw, auto ref, auto name, auto type, auto paradigm, auto flags,
+                      auto count, auto members) {
         if (type == OTF2_GROUP_TYPE_COMM_LOCATIONS) {
           raw.worlds[paradigm].assign(members, members + count);
         } else if (type == OTF2_GROUP_TYPE_COMM_GROUP || type == OTF2_GROUP_TYPE_COMM_SELF) {
           raw.groups[ref] = {paradigm,
                              type == OTF2_GROUP_TYPE_COMM_SELF,
                              (flags & OTF2_GROUP_FLAG_GLOBAL_MEMBERS) != 0,
-                             {members, members + count}};
+                             {members, members + count},
+                             name};
         }
       }));
   OTF2_GlobalDefReaderCallbacks_SetCommCallback(

@@ -31,6 +31,7 @@ struct RawDefinitions {
     OTF2_Paradigm paradigm;
     bool is_self, has_global_members;
     std::vector<std::uint64_t> members;
+    OTF2_StringRef name;
   };
   struct Communicator {
     OTF2_StringRef name;
