@@ -15,6 +15,7 @@ cc_library(
         "//startup:libraries",
         "//support",
         "//support/symbols",
+        "//support/system",
         "//third_party:libdw",
     ],
     alwayslink = True,

@@ -16,6 +16,7 @@ cc_library(
         "//aggregator/record",
         "//aggregator/trace",
         "//support",
+        "//support/system",
     ],
     alwayslink = True,
 )

@@ -11,7 +11,7 @@
 #include "runtime/remarks.h"
 #include "runtime/run.h"
 #include "runtime/runtime.h"
-#include "support/file.h"
+#include "support/system/kernel_files.h"
 #include "support/version.h"
 
 namespace waitscope::runtime {
@@ -19,10 +19,7 @@ namespace {
 
 // Not getrusage, whose peak survives exec and so may be the launcher's.
 std::uint64_t peak_resident_bytes() {
-  std::string status;
-  contain("reading the peak memory", [&] { status = read_file("/proc/self/status"); });
-  const std::size_t field = status.find("VmHWM:");
-  return field == std::string::npos ? 0 : 1024 * std::strtoull(&status[field + 6], nullptr, 10);
+  return 1024 * number_after(read_kernel_file("/proc/self/status"), "VmHWM:").value_or(0);
 }
 
 profile::RankRow describe_rank(const Run& run, const record::Capture& capture, Ticks wall,

@@ -10,8 +10,8 @@
 #include <ctime>
 
 #include "support/clock.h"
-#include "support/contain.h"
 #include "support/file.h"
+#include "support/system/kernel_files.h"
 #include "support/words.h"
 
 namespace waitscope::runtime {
@@ -25,11 +25,8 @@ std::string read_link(const std::string& path) {
   return {target.data(), static_cast<std::size_t>(std::max<ssize_t>(length, 0))};
 }
 
-// Empty if the process is gone or is someone else's.
 std::string read_process_file(pid_t process, const char* name) {
-  std::string text;
-  contain("reading /proc", [&] { text = read_file(fmt::format("/proc/{}/{}", process, name)); });
-  return text;
+  return read_kernel_file(fmt::format("/proc/{}/{}", process, name));
 }
 
 std::string executable_of(pid_t process) { return read_link(fmt::format("/proc/{}/exe", process)); }
@@ -39,11 +36,8 @@ std::vector<std::string> arguments_of(pid_t process) {
 }
 
 pid_t parent_of(pid_t process) {
-  const std::string status = read_process_file(process, "status");
-  const std::size_t field = status.find("\nPPid:");
-  return field == std::string::npos
-             ? 0
-             : static_cast<pid_t>(std::strtol(&status[field + 6], nullptr, 10));
+  return static_cast<pid_t>(
+      number_after(read_process_file(process, "status"), "\nPPid:").value_or(0));
 }
 
 bool has_the_tool(pid_t process) {

@@ -8,7 +8,7 @@
 #include "cli/attach/program_file.h"
 #include "cli/doctor/checks.h"
 #include "startup/libraries.h"
-#include "support/words.h"
+#include "support/system/mpi_version.h"
 
 // MPI is loaded but never started, since that can hang outside a job.
 namespace waitscope::cli {
@@ -44,14 +44,6 @@ std::string version_text(void* mpi) {
   return get != nullptr && get(text.data(), &length) == 0 ? text.c_str() : "";
 }
 
-std::string short_version(const std::string& text) {
-  std::string version;
-  for (const std::string& word : split(text.substr(0, text.find_first_of(",\n")), " \t")) {
-    if (word != "Version:") version += (version.empty() ? "" : " ") + word;
-  }
-  return version.empty() ? "unknown version" : version;
-}
-
 Check check_qmpi(void* mpi) {
   using Start = void (*)(int);
   const auto add_tool =
@@ -84,7 +76,8 @@ void check_library(const Library& library, Checks& checks) {
   const std::string version = mpi == nullptr ? "" : version_text(mpi);
   checks.push_back(
       {"MPI",
-       fmt::format("{} ({}), with {}'s ABI, served by {}", short_version(version), library.soname,
+       fmt::format("{} ({}), with {}'s ABI, served by {}",
+                   version.empty() ? "unknown version" : short_mpi_version(version), library.soname,
                    abi == MpiAbi::kMpich ? "MPICH" : "Open MPI", startup::tool_library_for(abi))});
   if (mpi == nullptr) return;
   checks.push_back(check_qmpi(mpi));

@@ -8,5 +8,8 @@ cc_library(
         "//papi_metrics:__pkg__",
         "//tests:__subpackages__",
     ],
-    deps = ["//support"],
+    deps = [
+        "//support",
+        "//support/system",
+    ],
 )

@@ -10,17 +10,13 @@
 #include <stdexcept>
 
 #include "papi_metrics/library/private_copy.h"
-#include "support/contain.h"
-#include "support/file.h"
+#include "support/system/kernel_files.h"
 
 namespace waitscope::papi {
 namespace {
 
 long paranoia() {
-  std::string level;
-  contain("reading perf_event_paranoid",
-          [&] { level = read_file("/proc/sys/kernel/perf_event_paranoid"); });
-  return std::strtol(level.c_str(), nullptr, 10);
+  return std::strtol(read_kernel_file("/proc/sys/kernel/perf_event_paranoid").c_str(), nullptr, 10);
 }
 
 }  // namespace

@@ -5,6 +5,9 @@ cc_library(
         "*.h",
     ]),
     visibility = ["//:__pkg__"],
-    deps = ["//runtime"],
+    deps = [
+        "//runtime",
+        "//support/system",
+    ],
     alwayslink = True,
 )

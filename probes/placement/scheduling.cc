@@ -6,27 +6,14 @@
 #include <unistd.h>
 
 #include <bit>
-#include <cstdlib>
-#include <system_error>
 
-#include "support/file.h"
+#include "support/system/kernel_files.h"
 
 namespace waitscope::probes::placement {
 namespace {
 
-// Empty if the kernel has no such file.
 std::string read_thread_file(pid_t thread, const char* name) {
-  try {
-    return read_file(fmt::format("/proc/self/task/{}/{}", thread, name));
-  } catch (const std::system_error&) {
-    return {};
-  }
-}
-
-std::optional<std::uint64_t> number_after(const std::string& text, std::string_view label) {
-  const std::size_t at = text.find(label);
-  if (at == text.npos) return std::nullopt;
-  return std::strtoull(&text[at + label.size()], nullptr, 10);
+  return read_kernel_file(fmt::format("/proc/self/task/{}/{}", thread, name));
 }
 
 }  // namespace
