@@ -1,6 +1,6 @@
 #pragma once
 
-#include "aggregator/profile/row.h"
+#include "aggregator/profile/tables.h"
 
 // What a replay of the run's trace found. Times leave out pauses and start-up.
 namespace waitscope::profile {
@@ -14,6 +14,8 @@ struct ReplayRow {
   WAITSCOPE_TABLE(ReplayRow, "replay", MOST(events), MOST(messages), MOST(collectives),
                   MOST(flush_ns));
 };
+
+inline bool has_exact_waits(const Tables& shared) { return !shared.rows<ReplayRow>().empty(); }
 
 // Why a thread waited. The numbers are stored.
 enum class WaitPattern : std::uint8_t {
@@ -88,10 +90,11 @@ struct CriticalRow {
 struct CriticalSegmentRow {
   std::uint64_t from_ns;
   std::uint64_t to_ns;
+  std::uint64_t paused_ns;  // Of from_ns.
   std::uint32_t rank;
   std::uint32_t thread;
   static constexpr std::uint64_t kResolution = 2048;
-  WAITSCOPE_TABLE(CriticalSegmentRow, "critical_segments", KEY(from_ns), MOST(to_ns), FOLLOW(rank),
+  WAITSCOPE_TABLE(CriticalSegmentRow, "critical_segments", KEY(from_ns), MOST(to_ns), FOLLOW(paused_ns), FOLLOW(rank),
                   FOLLOW(thread));
 };
 

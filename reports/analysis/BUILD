@@ -9,6 +9,7 @@ cc_library(
     deps = [
         "//aggregator/profile",
         "//support",
+        "//support:progress",
         "//support/symbols",
     ],
 )

@@ -18,7 +18,9 @@
 #include "reports/analysis/sample_shares.h"
 #include "reports/analysis/standstill_finder.h"
 #include "reports/analysis/timeline.h"
+#include "reports/analysis/trace_totals.h"
 #include "reports/analysis/traffic_totals.h"
+#include "support/progress.h"
 
 namespace waitscope::analysis {
 namespace {
@@ -116,6 +118,7 @@ std::vector<Index> Analysis::regions_by_time() const {
 }
 
 Analysis analyse(const profile::Profile& profile) {
+  Progress progress("Analysing", profile.ranks.size());
   Analysis analysis{.run = read_run_facts(profile)};
   const double last_arrival_s = seconds(profile.shared.only_row<profile::RunRow>().account_wall_ns);
   analysis.timeline_bin_s = last_arrival_s / Analysis::kTimelineBins;
@@ -131,6 +134,7 @@ Analysis analyse(const profile::Profile& profile) {
   ResourceTotals resources(catalog, analysis);
   PlacementTotals placement(analysis);
   StandstillFinder standstill(catalog, analysis);
+  TraceTotals trace(profile.shared, catalog, analysis);
   Grouping grouping(profile.ranks.size(), analysis);
   for (const profile::PackedRank& packed : profile.ranks) {
     RankData rank(packed, catalog, last_arrival_s);
@@ -139,6 +143,7 @@ Analysis analyse(const profile::Profile& profile) {
     accounts.add(rank, RankAccounts(rank, catalog, analysis), lanes);
     diagnoser.add_rank(rank, analysis.ranks.back());
     add_timelines(rank, analysis.timeline_bin_s, lanes);
+    trace.add(rank);
     regions.add(rank);
     paths.add(rank.rank, lanes);
     traffic.add(rank);
@@ -147,6 +152,7 @@ Analysis analyse(const profile::Profile& profile) {
     if (!analysis.run.complete) standstill.add(rank);
     placement.add(rank, analysis.ranks.back());
     grouping.add(std::move(lanes));
+    progress.advance();
   }
   grouping.finish();
   accounts.finish();
@@ -156,6 +162,7 @@ Analysis analyse(const profile::Profile& profile) {
   counters.finish();
   resources.finish();
   placement.finish();
+  trace.finish();
   analysis.mpi_variables = read_mpi_variables(profile.shared, catalog);
   if (!analysis.run.complete) analysis.standstill = standstill.finish();
   conclude(analysis);

@@ -15,12 +15,14 @@ struct CriticalShare {
   double time_s = 0;
   // How far that is above the mean of the job's threads: what sharing it out evenly would save.
   double imbalance_s = 0;
+  double with_nested_s = 0;  // Only of a region.
 };
 
 // The same, under a name for the reader.
 struct CriticalPart {
   std::string name;         // A function or a region.
   Index path = kNone;       // The one that has most of it.
+  Index region = kNone;  // If it is one.
   Index before = kNone;     // For compute that no sample named: the region that it leads up to.
   bool is_sampled = false;  // Samples shared the exact time out among functions.
   double time_s = 0;
@@ -57,7 +59,11 @@ struct PatternTotal {
 // With these, every wait in the Analysis is exact.
 struct TraceFigures {
   std::uint64_t events = 0;
+  std::uint64_t messages = 0;
+  std::uint64_t collectives = 0;
   double flush_s = 0;
+  // In calls whose other side the trace does not show. Their waiting is still an estimate.
+  double unpaired_s = 0;
   std::vector<PatternTotal> patterns;  // By profile::WaitPattern.
   CriticalPath critical_path;
 };

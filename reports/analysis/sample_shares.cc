@@ -127,7 +127,7 @@ class SampleShares::ThreadPlacer {
                     scheduling_events(rank_, thread_.row.thread) * kMostEventCostS / runtime_s);
   }
 
-  void place_measure(const Measure& measure, const NodeSamples& samples) {
+  void place_measure(Measure& measure, const NodeSamples& samples) {
     if (thread_.is_idle_in(measure.node)) return;
     const Node& node = catalog_.nodes()[measure.node];
     const bool is_own_path = node.kind != profile::RegionKind::kOmpLockWait;
@@ -136,6 +136,7 @@ class SampleShares::ThreadPlacer {
          samples.weight > 0 ? 0 : std::max(measure.self_s - samples.off_processor_s, 0.0),
          waiting_s(node, measure), measure.bytes_sent, measure.bytes_received});
     if (samples.off_processor_s > 0) {
+      measure.off_processor_s = samples.off_processor_s;
       add_time(catalog_.off_processor_path(measure.node), samples.off_processor_s);
     }
   }

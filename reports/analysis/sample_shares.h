@@ -13,7 +13,8 @@ class SampleShares {
  public:
   SampleShares(const profile::Tables& shared, Catalog& catalog, Analysis& analysis);
 
-  // Gives a lane with paths and lines for each thread, and sets the measures' runtime_s.
+  // Gives a lane with paths and lines for each thread, and sets the measures' runtime_s and
+  // off_processor_s.
   std::vector<Lane> place(RankData& rank);
 
  private:

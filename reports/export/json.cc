@@ -43,6 +43,7 @@ void write_run(JsonWriter& json, const Analysis& analysis) {
     json.field("shutdown_s", run.shutdown_s > 0 ? Figure(run.shutdown_s) : std::nullopt);
     json.field("paused_s", run.paused_s);
     json.field("complete", run.complete);
+    json.field("waits_are_exact", analysis.trace.has_value());
     write_measured(json, run.measured);
     json.key("notices").array([&] {
       for (const Notice& notice : run.notices) json.value(notice.text);
@@ -134,6 +135,7 @@ std::string json_text(const Analysis& analysis, JsonDetail detail) {
     write_account(json, analysis, analysis.time, analysis.efficiency);
     json.field("verdict", analysis.verdict);
     write_diagnosis(json, analysis, analysis.diagnosis);
+    write_trace(json, analysis, detail);
     json.key("user_regions").objects(analysis.user_regions, [&](const UserRegion& region) {
       json.field("name", region.name);
       write_account(json, analysis, region.time, region.efficiency);

@@ -31,11 +31,11 @@ std::string time_section(const Analysis& analysis) {
   return heading("Where the time went") + table.text() + "\n" +
          wrapped(
              "  ",
-             fmt::format("Times are summed over the threads.{} Outside the account: {}.",
+             fmt::format("Times are summed over the threads.{} Outside the account: {}.{}",
                          analysis.ranks.size() > 1
                              ? " Here and below, least, mean and most are the seconds of one rank."
                              : "",
-                         outside));
+                         outside, run.uses_mpi && !analysis.trace ? " MPI's split into waiting and transfer is estimated; a run with --trace makes it exact." : ""));
 }
 
 std::string efficiency_section(const Efficiency& efficiency) {

@@ -9,6 +9,7 @@
 namespace waitscope::text {
 
 std::string account_sections(const analysis::Analysis& analysis);
+std::string trace_sections(const analysis::Analysis& analysis);
 std::string hotspot_sections(const analysis::Analysis& analysis);
 std::string region_sections(const analysis::Analysis& analysis);
 std::string communication_sections(const analysis::Analysis& analysis);

@@ -90,6 +90,21 @@ Lines hotspot_lines(const Analysis& analysis, std::size_t most_lines) {
   return list.empty() ? Lines{} : paragraph(prefix, list, most_lines);
 }
 
+Lines critical_path_lines(const Analysis& analysis) {
+  if (!analysis.trace) return {};
+  const analysis::CriticalPath& path = analysis.trace->critical_path;
+  std::string line = "  Waits are exact.";
+  const char* separator = " Critical path: ";
+  for (const analysis::CriticalPart& part : path.parts) {
+    const double share = analysis::ratio(part.time_s, path.length_s);
+    const std::string item = fmt::format("{}{} {:.0f}%", separator, clipped(part.name, kNameWidth), 100 * share);
+    if (share < 0.03 || line.size() + item.size() > kPageWidth) break;
+    line += item;
+    separator = ", ";
+  }
+  return {line};
+}
+
 // Most MPIs have no MPI_T variables, which is not worth saying after every run, and the notice on
 // the score says already that OpenMP was not measured.
 bool is_routine(const analysis::Notice& notice) {
@@ -141,6 +156,7 @@ std::string summary(const Analysis& analysis, const std::string& last_line, bool
   Lines rest = score ? time_lines(analysis, paint) : Lines{};
   const bool has_findings = !analysis.diagnosis.findings.empty();
   append(rest, hotspot_lines(analysis, has_findings ? 1 : 2));
+  append(rest, critical_path_lines(analysis));
   append(rest, notice_lines(analysis, has_findings ? 2 : 4));
   if (!last_line.empty()) rest.push_back("  " + last_line);
   append(lines, finding_lines(analysis, kMostLines - lines.size() - rest.size()));

@@ -7,6 +7,7 @@
 #include "aggregator/profile/lock_rows.h"
 #include "aggregator/profile/placement_rows.h"
 #include "aggregator/profile/sample_rows.h"
+#include "aggregator/profile/trace_rows.h"
 #include "aggregator/profile/wait_rows.h"
 
 namespace waitscope::analysis {
@@ -52,7 +53,8 @@ Evidence::Evidence(const profile::Profile& profile, Catalog& catalog, const Code
       clock_reading_s(1e-12 * shared.only_row<profile::ClockCostRow>().picoseconds),
       most_per_rank_(
           std::clamp<std::size_t>(kEntriesForAllRanks / (profile.ranks.size() + 1), 32, 4096)),
-      weights_are_time_(shared.only_row<profile::SamplingRow>().event.empty()) {
+      weights_are_time_(shared.only_row<profile::SamplingRow>().event.empty()),
+      waits_are_exact_(profile::has_exact_waits(shared)) {
   join_constructs();
 }
 
@@ -81,6 +83,7 @@ void Evidence::add(const RankData& data, const Rank& rank) {
   add_measures(data, rank);
   add_work(data, rank);
   add_messages(data);
+  if (waits.size() > 8 * kMostWaits) keep_largest(waits);
   add_locks_and_counters(data);
   add_placement(data, rank);
 }
@@ -236,6 +239,7 @@ void Evidence::add_messages(const RankData& data) {
     const Index node = catalog.find_node(row.node);
     if (catalog.nodes()[node].kind == RegionKind::kMpiWait) nodes[node].bytes += row.bytes;
   }
+  if (waits_are_exact_) return add_exact_waits(data);
   // A rank's waiting at a node is shared out as the time of its long calls there was.
   const auto rows = data.tables.rows<profile::PeerWaitRow>();
   Tally long_calls_s;
@@ -252,9 +256,28 @@ void Evidence::add_messages(const RankData& data) {
     const Index node = catalog.find_node(rows[i].node);
     nodes[node].waited_for.emplace_back(rows[i].peer, wait_s);
     if (rows[i].is_receive) nodes[node].receiving_s += wait_s;
+    nodes[node].has_pairs = true;
     waits.push_back({node, data.rank, rows[i].peer, wait_s});
   }
-  if (waits.size() > 8 * kMostWaits) keep_largest(waits);
+}
+
+void Evidence::add_exact_waits(const RankData& data) {
+  using enum profile::WaitPattern;
+  const auto rows = data.tables.rows<profile::ExactWaitRow>();
+  Ranking shares;
+  for (Index i = 0; i < rows.size(); ++i) {
+    if (rows[i].pattern < kOmpBarrier && rows[i].late_rank != profile::kOtherRanks) {
+      shares.emplace_back(i, seconds(rows[i].wait_ns));
+    }
+  }
+  for (const auto& [i, wait_s] : largest_first(shares, most_per_rank_)) {
+    const profile::ExactWaitRow& row = rows[i];
+    const Index node = catalog.find_node(row.node);
+    if (row.pattern <= kLateReceiver) nodes[node].waited_for.emplace_back(row.late_rank, wait_s);
+    if (row.pattern == kLateSender) nodes[node].receiving_s += wait_s;
+    nodes[node].has_pairs = true;
+    waits.push_back({node, data.rank, row.late_rank, wait_s});
+  }
 }
 
 void keep_largest(std::vector<Wait>& waits) {

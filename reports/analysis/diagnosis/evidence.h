@@ -39,6 +39,7 @@ struct NodeEvidence {
   Amounts waiting;                    // By rank, rising.
   Amounts waited_for;                 // By peer; a peer may come more than once.
   double receiving_s = 0;             // Of the time in `waited_for`.
+  bool has_pairs = false;  // Evidence::waits says who waited for whom.
   std::vector<double> thread_wait_s;  // At a barrier, by thread number; negative if never there.
   Tally lock_holders;                 // Of a pthread lock: waiting by entry of Evidence::holders.
   std::map<Id, double> counters;      // By event.
@@ -101,11 +102,13 @@ class Evidence {
   void add_work(const RankData& data, const Rank& rank);
   void add_idle_threads(const RankData& data, const Rank& rank, const std::map<Index, Tally>& work);
   void add_messages(const RankData& data);
+  void add_exact_waits(const RankData& data);
   void add_locks_and_counters(const RankData& data);
   void add_placement(const RankData& data, const Rank& rank);
 
   std::size_t most_per_rank_;
   bool weights_are_time_;
+  bool waits_are_exact_;
 };
 
 }  // namespace waitscope::analysis

@@ -234,7 +234,7 @@ void list_waits(const Inquiry& inquiry, WaitTracer& tracer, const Ranking& nodes
       const NodeEvidence& its = inquiry.evidence.nodes[node];
       for (const auto& [rank, share] : who.waiting) waiting[rank] += share * its.wait_s;
       for (const auto& [rank, share] : who.late) late[rank] += share * its.wait_s;
-      if (!its.waited_for.empty()) continue;
+      if (its.has_pairs) continue;
       // With no peers on record, a rank waited for the others as often as each came last.
       const Ranking latest = largest_first(who.late, kMostSharesShown);
       for (const auto& [waiter, share] : largest_first(who.waiting, 4 * kMostSharesShown)) {

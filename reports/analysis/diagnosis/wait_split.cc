@@ -5,6 +5,7 @@
 #include <span>
 
 #include "aggregator/profile/run_rows.h"
+#include "aggregator/profile/trace_rows.h"
 #include "aggregator/profile/wait_rows.h"
 
 namespace waitscope::analysis {
@@ -19,6 +20,8 @@ constexpr double kFastestSecondsPerByte = 1 / 50e9;
 constexpr double kSlowestSecondsPerByte = 1 / 1e9;
 // Transfers of one size vary, so a call up to this many times the usual has not waited.
 constexpr double kTolerance = 2;
+// The trace's clock may run at a slightly different rate.
+constexpr double kNearlyWhole = 0.999;
 
 struct Instance {
   std::span<const CollectiveInstanceRow> rows;
@@ -56,7 +59,7 @@ Measure* find_measure(RankData& data, std::uint32_t thread, Index node) {
 }  // namespace
 
 WaitSplit::WaitSplit(const profile::Profile& profile, const Catalog& catalog)
-    : catalog_(catalog), collectives_(catalog.nodes().size()) {
+    : catalog_(catalog), is_exact_(profile::has_exact_waits(profile.shared)), collectives_(catalog.nodes().size()) {
   sample_collectives(profile);
   measure_transfers(profile.shared);
 }
@@ -82,6 +85,7 @@ void WaitSplit::sample_collectives(const profile::Profile& profile) {
   }
   for (CollectiveSample& sample : collectives_) {
     sample.transfer_s = ratio(sample.transfer_s, sample.weight);
+    if (is_exact_) sample.caused_s.clear();
   }
 }
 
@@ -110,10 +114,35 @@ void WaitSplit::measure_transfers(const profile::Tables& shared) {
   }
 }
 
-void WaitSplit::split(RankData& data) const {
+void WaitSplit::split(RankData& data) {
   split_messages(data);
   split_polls(data);
   split_collectives(data);
+  if (is_exact_) take_exact_waits(data);
+}
+
+// The estimate remains only for the part of a node's time that the trace cannot explain.
+void WaitSplit::take_exact_waits(RankData& data) {
+  const auto measure_of = [&](const auto& row) {
+    const Index node = catalog_.find_node(row.node);
+    const profile::RegionKind kind = catalog_.nodes()[node].kind;
+    const bool can_wait = is_mpi(kind) && kind != profile::RegionKind::kMpiLifecycle;
+    return can_wait ? find_measure(data, row.thread, node) : nullptr;
+  };
+  for (const auto& row : data.tables.rows<profile::TracedCallRow>()) {
+    Measure* measure = measure_of(row);
+    if (measure == nullptr) continue;
+    const double explained = ratio(seconds(row.self_ns) - seconds(row.unpaired_ns), measure->account_s);
+    measure->wait_s *= explained > kNearlyWhole ? 0 : 1 - std::max(explained, 0.0);
+  }
+  for (const auto& row : data.tables.rows<profile::ExactWaitRow>()) {
+    if (Measure* measure = measure_of(row)) {
+      measure->wait_s = std::min(measure->wait_s + seconds(row.wait_ns), measure->account_s);
+    }
+  }
+  for (const auto& row : data.tables.rows<profile::CausedWaitRow>()) {
+    collectives_[catalog_.find_node(row.node)].caused_s[data.rank] += seconds(row.wait_ns);
+  }
 }
 
 void WaitSplit::split_collectives(RankData& data) const {

@@ -18,11 +18,12 @@ struct CollectiveSample {
 
 // Splits the time of MPI calls into waiting and transfer. A call's time is exact; its transfer time
 // is that of the last rank to reach a collective, or what other messages of its size took.
+// Where a trace has shown the waits, they replace those estimates.
 class WaitSplit {
  public:
   WaitSplit(const profile::Profile& profile, const Catalog& catalog);
 
-  void split(RankData& data) const;
+  void split(RankData& data);
   const CollectiveSample& collective(Index node) const { return collectives_[node]; }
 
  private:
@@ -33,8 +34,10 @@ class WaitSplit {
   void split_collectives(RankData& data) const;
   void split_messages(RankData& data) const;
   void split_polls(RankData& data) const;
+  void take_exact_waits(RankData& data);
 
   const Catalog& catalog_;
+  bool is_exact_;
   std::vector<CollectiveSample> collectives_;  // By node.
   std::array<double, kSizeClasses> seconds_per_byte_{};
 };

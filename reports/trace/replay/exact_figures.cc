@@ -93,7 +93,7 @@ void add_result(ReplayResult result, profile::Profile& profile) {
 }
 
 void add_exact_figures(profile::Profile& profile, const std::string& anchor_path) {
-  if (!profile.shared.rows<profile::ReplayRow>().empty() || profile.ranks.empty()) return;
+  if (profile::has_exact_waits(profile.shared) || profile.ranks.empty()) return;
   try {
     add_result(replay_own(profile, anchor_path), profile);
   } catch (const TraceError& error) {

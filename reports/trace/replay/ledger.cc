@@ -1,5 +1,7 @@
 #include "reports/trace/replay/ledger.h"
 
+#include <algorithm>
+
 namespace waitscope::trace {
 namespace {
 
@@ -14,7 +16,8 @@ Ledger::Ledger(const Definitions& definitions, const ReplayOptions& options)
       has_known_nodes_(!options.nodes.empty()),
       stretches_of_(definitions.locations.size()),
       waits_of_(definitions.locations.size()) {
-  add_node({});
+  const auto root = std::ranges::find(options.nodes, profile::RegionKind::kThread, &KnownNode::kind);
+  add_node({root == options.nodes.end() ? 0 : root->id});
   for (std::uint32_t i = 0; i < definitions.regions.size(); ++i) {
     const RegionDefinition& region = definitions.regions[i];
     const bool is_known = region.ref < options.nodes.size();

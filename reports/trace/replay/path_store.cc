@@ -16,8 +16,7 @@ constexpr std::uint64_t kResolution = profile::CriticalSegmentRow::kResolution;
 PathStore::PathStore(std::uint64_t length_ns)
     : most_steps_(kFewSteps), sample_shift_(std::bit_width(length_ns / kResolution)) {}
 
-void PathStore::extend(Path& path, std::uint32_t location, std::uint32_t stretch,
-                       std::uint64_t from_ns, std::uint64_t to_ns) {
+void PathStore::extend(Path& path, std::uint32_t stretch, Stay from, std::uint64_t to_ns) {
   if (first_free_ == 0 && steps_.size() >= most_steps_) compact();
   std::uint32_t step = first_free_;
   if (step == 0) {
@@ -27,9 +26,8 @@ void PathStore::extend(Path& path, std::uint32_t location, std::uint32_t stretch
     first_free_ = steps_[step].parent;
   }
   Step& parent = steps_[path.step_];
-  const bool stays = path.step_ != 0 && parent.location == location;
-  steps_[step] = {path.step_, 1,    0, 0, location, stretch, stays ? parent.since_ns : from_ns,
-                  from_ns,    to_ns};
+  const bool stays = path.step_ != 0 && parent.stay.location == from.location;
+  steps_[step] = {path.step_, 1, 0, 0, stretch, stays ? parent.stay : from, from.since_ns, to_ns};
   if (path.step_ != 0) {
     ++parent.children;
     --parent.holders;
@@ -80,7 +78,7 @@ PathStore::Summary PathStore::sum(const std::vector<std::uint32_t>& last_to_firs
     }
     add(step.stretch, step.to_ns - step.from_ns);
     if (step.parent == 0 || step.from_ns >> sample_shift_ != step.to_ns >> sample_shift_) {
-      add_stay({step.since_ns, step.location});
+      add_stay(step.stay);
     }
   }
   for (auto& [stretch, ns] : all.amounts) ns = std::exchange(sums_[stretch], 0);

@@ -37,6 +37,7 @@ class PathStore {
 
   struct Stay {
     std::uint64_t since_ns;
+    std::uint64_t paused_ns;  // Before that.
     std::uint32_t location;
   };
   struct Summary {
@@ -46,8 +47,7 @@ class PathStore {
 
   explicit PathStore(std::uint64_t length_ns);
 
-  void extend(Path& path, std::uint32_t location, std::uint32_t stretch, std::uint64_t from_ns,
-              std::uint64_t to_ns);
+  void extend(Path& path, std::uint32_t stretch, Stay from, std::uint64_t to_ns);
   Summary summary_of(const Path& path);
 
  private:
@@ -56,9 +56,8 @@ class PathStore {
     std::uint32_t holders = 0;
     std::uint32_t children = 0;
     std::uint32_t summary = 0;  // If not 0, it stands in for `stretch` and its times.
-    std::uint32_t location = 0;
     std::uint32_t stretch = 0;
-    std::uint64_t since_ns = 0;  // When the path came to this location.
+    Stay stay{};  // When the path came to this location.
     std::uint64_t from_ns = 0;
     std::uint64_t to_ns = 0;
   };

@@ -55,7 +55,7 @@ void Stage::pass(Strand& strand, std::uint64_t now, Cause cause, std::uint32_t s
   if (!std::exchange(its.awaits_next_wait, true)) {
     (frame.parallel_node != 0 ? strand.before_barrier : strand.before_mpi).push_back(stretch);
   }
-  paths.extend(here.path, here.location, stretch, from, now);
+  paths.extend(here.path, stretch, {from, strand.paused_ns, here.location}, now);
 }
 
 Mark Stage::mark_at(const Strand& strand, std::uint64_t now) {
@@ -64,7 +64,7 @@ Mark Stage::mark_at(const Strand& strand, std::uint64_t now) {
   const std::uint64_t from = mark.time + (rank.paused_until(now) - strand.paused_ns);
   if (from < now && rank.is_counting && strand.has_begun) {
     const std::uint32_t stretch = ledger.cells[strand.stack.back().cell].last_stretch;
-    paths.extend(mark.path, mark.location, stretch, from, now);
+    paths.extend(mark.path, stretch, {from, rank.paused_until(now), mark.location}, now);
   }
   mark.time = now;
   return mark;
@@ -75,7 +75,7 @@ void Stage::follow(Strand& strand, const Mark& mark, std::uint32_t cell) {
   if (!ranks[strand.rank].is_counting) return;
   here.path = mark.path;
   if (mark.time >= here.time) return;
-  paths.extend(here.path, here.location, ledger.cells[cell].last_stretch, mark.time, here.time);
+  paths.extend(here.path, ledger.cells[cell].last_stretch, {mark.time, strand.paused_ns, here.location}, here.time);
 }
 
 void Stage::name_next_wait(std::vector<std::uint32_t>& stretches, std::uint32_t node) {
