@@ -1,22 +1,34 @@
 #include "cli/load_analysis.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-#include <cstdio>
 
 #include "aggregator/merge/load_run.h"
 #include "reports/analysis/naming.h"
 #include "reports/html/report_page.h"
-#include "support/file.h"
+#include "reports/trace/import/import.h"
+#include "reports/trace/import/run_files.h"
+#include "reports/trace/replay/replay.h"
 #include "support/options.h"
+#include "support/progress.h"
 
 namespace waitscope::cli {
+namespace {
+
+profile::Profile load_profile(const trace::RunFiles& files) {
+  const Progress reading("Reading the profile");
+  profile::Profile profile = merge::load_run(files.profile);
+  if (!files.anchor.empty()) trace::add_exact_figures(profile, files.anchor);
+  return profile;
+}
+
+}  // namespace
 
 analysis::Analysis load_analysis(const std::string& path) {
-  profile::Profile profile = merge::load_run(path);
+  const trace::RunFiles files = trace::find_run_files(path);
+  if (files.profile.empty()) return analysis::analyse(trace::import_trace(files.anchor));
+  profile::Profile profile = load_profile(files);
   try {
+    const Progress naming("Naming functions");
     analysis::add_missing_names(profile.shared, parse_options(environ).options.search_path);
     return analysis::analyse(profile);
   } catch (const profile::FormatError& error) {
@@ -25,19 +37,9 @@ analysis::Analysis load_analysis(const std::string& path) {
 }
 
 std::string page_of(const analysis::Analysis& analysis) {
+  const Progress progress("Writing the page");
   const Options options = parse_options(environ).options;
   return html::report_page(analysis, {options.embed_source, options.search_path});
-}
-
-void write_output(const std::string& path, std::string_view bytes) {
-  if (path == "-") {
-    std::fwrite(bytes.data(), 1, bytes.size(), stdout);
-    return;
-  }
-  struct stat status{};
-  if (lstat(path.c_str(), &status) != 0 || S_ISREG(status.st_mode)) return write_file(path, bytes);
-  if (!write_all(open_file(path, O_WRONLY | O_TRUNC).get(), bytes))
-    throw_errno("cannot write " + path);
 }
 
 }  // namespace waitscope::cli

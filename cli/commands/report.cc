@@ -4,6 +4,7 @@
 
 #include "cli/command.h"
 #include "cli/load_analysis.h"
+#include "cli/output.h"
 
 namespace waitscope::cli {
 namespace {
@@ -22,7 +23,7 @@ int report(const Request& request) {
 
 Action declare(Arguments& arguments) {
   static Request request;
-  arguments.required("DIR", request.directory, "A run directory or a profile");
+  arguments.required("DIR", request.directory, "A run directory, a profile or an OTF2 trace");
   arguments.optional("--html", "FILE", request.html, "Also write the page to this file");
   return [] { return report(request); };
 }

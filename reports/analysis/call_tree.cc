@@ -25,7 +25,7 @@ Index CallTree::child(Index parent, Path wanted) {
 }
 
 Index CallTree::descend(Index path, const Stack& enclosing, const Stack& stack) {
-  if (stack.entries.empty()) return path;
+  if (stack.entries.empty() || stack.entries.back().place.function == kNone) return path;
   const auto enter = [&](Index function) {
     path = child(path, {.kind = PathKind::kFunction, .function = function});
   };

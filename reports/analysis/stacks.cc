@@ -101,6 +101,8 @@ void Stacks::add_symbol(const profile::SymbolRow& symbol) {
 
 const std::vector<StackEntry>& Stacks::entries_at(const profile::FrameRow& frame, Index module) {
   std::vector<StackEntry>& entries = addresses_[combine(frame.module, frame.offset)];
+  // Only an imported trace has symbols in no module, and its sites have a line but no function.
+  if (module == kNone && !entries.empty()) return entries;
   if (entries.empty()) entries.push_back({.is_system = is_system(role_of(module))});
   for (StackEntry& entry : entries) {
     if (entry.place.function != kNone) continue;

@@ -8,6 +8,7 @@ cc_library(
     ],
     deps = [
         "//reports/analysis",
+        "//reports/trace/replay",
         "//third_party:zlib",
     ],
 )

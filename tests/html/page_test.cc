@@ -18,17 +18,33 @@ std::string tour_program() {
                 .flags = "-I" + quoted(product_prefix() + "/include")});
 }
 
-Run run_tour(int ranks) {
+Run run_tour(int ranks, const std::string& environment = "") {
   return launch_or_throw({.command = tour_program() + " '<script>alert(3)</script>'",
                           .ranks = ranks,
                           .threads = 2,
                           .environment = "OMP_WAIT_POLICY=passive WAITSCOPE_METRICS=os "
-                                         "WAITSCOPE_PROBES=io,threads,heap"});
+                                         "WAITSCOPE_PROBES=io,threads,heap " + environment});
 }
 
 const Run& tour() {
   static const Run run = run_tour(3);
   return run;
+}
+
+const Run& traced_tour() {
+  static const Run run = run_tour(2, "WAITSCOPE_TRACE=1");
+  return run;
+}
+
+void run_in_browser(const std::string& script, const std::string& directory) {
+  const std::filesystem::path lock =
+      project_file("external/page_modules/node_modules/.package-lock.json");
+  const Outcome outcome =
+      shell(fmt::format("HOME=$PWD NODE_PATH={} {} {}", quoted(lock.parent_path()),
+                        quoted(project_file("external/page_modules/node")),
+                        quoted(project_file("tests/html/" + script))),
+            directory, 800);
+  BOOST_TEST(outcome.status == 0, outcome.out + outcome.err);
 }
 
 }  // namespace
@@ -67,15 +83,24 @@ BOOST_AUTO_TEST_CASE(the_pages_work_in_a_browser) {
                   "waitscope scaling {1} {0} --html scaling.html > scaling.txt",
                   quoted(tour().directory), quoted(run_tour(1).directory), quoted(bare.directory)),
       directory);
+  shell_or_throw(fmt::format("cp {0}/report.html traced.html && "
+                             "waitscope export {0} --format json > traced.json",
+                             quoted(traced_tour().directory)),
+                 directory);
+  run_in_browser("page_test.mjs", directory);
+}
 
-  const std::filesystem::path lock =
-      project_file("external/page_modules/node_modules/.package-lock.json");
-  const Outcome outcome =
-      shell(fmt::format("HOME=$PWD NODE_PATH={} {} {}", quoted(lock.parent_path()),
-                        quoted(project_file("external/page_modules/node")),
-                        quoted(project_file("tests/html/page_test.mjs"))),
-            directory, 800);
-  BOOST_TEST(outcome.status == 0, outcome.out + outcome.err);
+BOOST_AUTO_TEST_CASE(speedscope_reads_the_exports) {
+  const std::string directory = scratch_directory();
+  shell_or_throw(fmt::format("waitscope export {0} --format json > tour.json && "
+                             "waitscope export {0} --format folded > tour.folded && "
+                             "waitscope export {0} --format pprof > tour.pb.gz && "
+                             "waitscope export {0} --format perfetto > binned.json && "
+                             "waitscope export {1} --format json > traced.json && "
+                             "waitscope export {1} --format perfetto > slices.json",
+                             quoted(tour().directory), quoted(traced_tour().directory)),
+                 directory);
+  run_in_browser("speedscope_test.mjs", directory);
 }
 
 }  // namespace waitscope::test

@@ -182,6 +182,22 @@ await test("tables sort and filter", async () => {
   );
 });
 
+await test("a tree sorts each branch's children", async () => {
+  await tour.go("hotspots?show=down");
+  const children = async (value) =>
+    (await tour.table("Top-down tree")).filter((row) => row.Depth === 1).map(value);
+  const totals = await children((row) => row["Total (s)"]);
+  assert.ok(totals.length > 2);
+  assert.deepEqual(
+    totals,
+    [...totals].sort((a, b) => b - a),
+  );
+  await page.getByRole("button", { name: "Total" }).click();
+  await drawn(page);
+  const rising = await children((row) => row["Total (s)"]);
+  assert.deepEqual(rising, [...totals].reverse().slice(0, rising.length));
+});
+
 await test("a saved table is safe in a spreadsheet", async () => {
   await tour.go("efficiency");
   const [saved] = await Promise.all([
@@ -214,6 +230,33 @@ await test("the timeline is painted", async () => {
   assert.ok(colours >= 4, `${colours} colours`);
 });
 
+await test("with a trace, the timeline has the critical path and the waits are exact", async () => {
+  const { critical_path: path } = JSON.parse(readFileSync("traced.json", "utf8"));
+  const traced = await open(browser, "traced.html");
+  assert.match(await traced.text(".hero"), /waits are exact/);
+  await traced.go("mpi");
+  assert.doesNotMatch(await traced.text(".card"), /estimated/);
+  assert.ok((await traced.table("Kinds of waiting")).length > 0);
+
+  const lineWidth = () =>
+    traced.page.locator(".path-line .along").evaluate((line) => line.getBBox().width);
+  for (const grouping of ["rank", "code", "region"]) {
+    await traced.go(`timeline?on=${grouping}`);
+    const rows = await traced.table("Critical path");
+    assertClose(
+      sum(rows, (row) => row["On the path (s)"]),
+      path.length_s,
+      grouping,
+    );
+    await traced.checkClean(grouping);
+  }
+  assert.ok((await lineWidth()) > 950);
+  assert.match(await traced.text(), /--format perfetto/);
+  await traced.checkAccessibility("timeline");
+  await traced.go("timeline?path=off");
+  assert.equal(await traced.page.locator(".path-line").count(), 0);
+});
+
 await test("hostile names and source text stay text", async () => {
   const expected = {
     efficiency: HOSTILE,
@@ -237,6 +280,7 @@ await test("a view with no data says how to get it", async () => {
     source: "WAITSCOPE_EMBED_SOURCE",
     mpi: "waitscope run",
     openmp: "-fopenmp",
+    timeline: "WAITSCOPE_TRACE",
     resources: "WAITSCOPE_METRICS",
   };
   for (const view of await viewsOf(bare.page)) {

@@ -1,0 +1,10 @@
+load("//tests:rules.bzl", "end_to_end_test")
+
+end_to_end_test(
+    name = "exports",
+    srcs = glob([
+        "*.cc",
+        "*.h",
+    ]),
+    data = ["write_trace.py"],
+)

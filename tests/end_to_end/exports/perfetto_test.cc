@@ -1,0 +1,67 @@
+#include <boost/test/unit_test.hpp>
+
+#include "tests/end_to_end/exports/foreign_trace.h"
+#include "tests/harness/json.h"
+
+namespace waitscope::test {
+namespace {
+
+Outcome export_with(const std::string& flags) {
+  static const std::string directory = foreign_trace("scorep");
+  return shell("waitscope export trace --format perfetto " + flags, directory);
+}
+
+Json events(const std::string& flags) { return Json::parse(export_with(flags).out)["traceEvents"]; }
+
+BOOST_AUTO_TEST_CASE(a_trace_gives_every_slice_arrow_and_reading) {
+  const Json all = events("");
+  const Json slices = all.where("ph", "X");
+  BOOST_TEST(slices.where("name", "omp parallel").size() == 4U * kSteps);
+  BOOST_TEST(slices.where("name", "MPI_Wait").sum("dur") == 31'000 * kSteps);
+  BOOST_TEST(slices.where("name", "pack")[0]["args"]["site"].text() == "solver.c:30");
+  BOOST_TEST(all.where("ph", "C").size() == 4U * kSteps);
+
+  BOOST_TEST(all.where("ph", "s").size() == std::size_t{kSteps});
+  for (const Json& start : all.where("ph", "s").items()) {
+    const Json end = all.where("ph", "f").where("id", start["id"].integer()).only();
+    BOOST_TEST((start["pid"].integer() == 1 && end["pid"].integer() == 2));
+    const double flight_us = end["ts"].number() - start["ts"].number();
+    BOOST_TEST((flight_us >= 0 && flight_us <= 2000));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(the_critical_path_has_a_track_from_init_to_finalize) {
+  const Json path = events("").where("ph", "X").where("pid", 3);
+  BOOST_TEST(path[0]["ts"].number() == 100'000);
+  BOOST_TEST(path.sum("dur") == 100'000 * kSteps);
+  BOOST_TEST(path.where("name", "rank 0, thread 1").sum("dur") >= 30'000 * kSteps);
+}
+
+BOOST_AUTO_TEST_CASE(a_part_has_only_its_times_and_ranks) {
+  const Json part = events("--from 0.16 --to '270 MS' --ranks 1");
+  BOOST_TEST(part.where("pid", 1).size() == 0U);
+  BOOST_TEST(part.where("ph", "s").size() == 0U);
+  BOOST_TEST(part.where("name", "main").only()["dur"].number() == 110'000);
+  BOOST_TEST(part.where("name", "MPI_Wait").sum("dur") == 22'000 + 19'000);
+  BOOST_TEST(events("--to 300ms --ranks '0-1, 1'").where("ph", "s").size() == 2U);
+}
+
+BOOST_AUTO_TEST_CASE(the_binned_timeline_keeps_the_critical_path) {
+  const Json slices = events("--binned").where("ph", "X");
+  BOOST_TEST(slices.where("pid", 1).where("tid", 1).size() == 128U);
+  BOOST_TEST(slices.where("name", "MPI").size() > 0U);
+  BOOST_TEST(slices.where("pid", 3).sum("dur") == 100'000 * kSteps);
+}
+
+BOOST_AUTO_TEST_CASE(a_part_that_makes_no_sense_is_refused) {
+  for (const std::string flags : {"--from soon", "--from 9", "--from 0.2 --to 0.1", "--ranks 2",
+                                  "--ranks 1-0", "--ranks 0-", "--to 1 --binned"}) {
+    const Outcome outcome = export_with(flags);
+    BOOST_TEST((outcome.status == 2 && outcome.out.empty() &&
+                contains(outcome.err, flags.substr(0, flags.find(' ')))),
+               flags + ": " + outcome.err);
+  }
+}
+
+}  // namespace
+}  // namespace waitscope::test
