@@ -95,6 +95,7 @@ cc_binary(
     linkopts = [
         "-Wl,--version-script=$(location exports.lds)",
         "-Wl,--exclude-libs=libstdc++.a,-z,defs",
+        "-Wl,--disable-new-dtags,-rpath,$$ORIGIN/waitscope/command",
     ],
     linkshared = True,
     deps = [
@@ -138,5 +139,11 @@ filegroup(
 
 installer(
     name = "installer",
+    documents = [
+        "CHANGELOG.md",
+        "README.md",
+        "//docs",
+        "//examples",
+    ],
     product = ":product",
 )

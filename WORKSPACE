@@ -3,7 +3,8 @@ workspace(name = "waitscope")
 load("//reports/html/page:modules.bzl", "page_modules")
 load("//third_party:system.bzl", "system_headers")
 
-# Bazel would download these even for plain C++, so each has a local stand-in.
+# Bazel would download these even for plain C++, so each has a local stand-in. Bazel 4 needs
+# rules_java, and Bazel 7 rules_python and bazel_skylib.
 local_repository(
     name = "rules_cc",
     path = "third_party/rules_cc",
@@ -12,6 +13,16 @@ local_repository(
 local_repository(
     name = "rules_java",
     path = "/usr/share/bazel/rules/java",
+)
+
+local_repository(
+    name = "rules_python",
+    path = "third_party/rules_python",
+)
+
+local_repository(
+    name = "bazel_skylib",
+    path = "/usr/share/bazel/tools/skylib",
 )
 
 local_repository(

@@ -1,5 +1,8 @@
 filegroup(
     name = "examples",
     srcs = glob(["**"]),
-    visibility = ["//tests:__subpackages__"],
+    visibility = [
+        "//:__pkg__",
+        "//tests:__subpackages__",
+    ],
 )

@@ -10,6 +10,7 @@
 #include "mpit_plugin/operation.h"
 #include "mpit_plugin/qmpi.h"
 #include "mpit_plugin/roll_call.h"
+#include "mpit_plugin/silence.h"
 #include "mpit_plugin/transport.h"
 #include "runtime/job.h"
 #include "runtime/runtime.h"
@@ -24,6 +25,7 @@ namespace {
 alignas(MpiTransport) constinit std::byte transport_memory[sizeof(MpiTransport)];
 constinit MpiTransport* transport = nullptr;
 constinit bool is_exiting = false;
+constinit bool needs_silence = false;
 
 #ifdef MPI_SESSION_NULL
 constinit std::optional<MPI_Session> own_session;
@@ -69,6 +71,7 @@ void describe_library() {
   std::string text(4 * MPI_MAX_LIBRARY_VERSION_STRING, '\0');
   int length = 0;
   PMPI(Get_library_version)(text.data(), &length);
+  needs_silence = can_hang_after_last_message(text.c_str());
   std::string version;
   for (const std::string& word : split(text.substr(0, text.find_first_of({"\n,\0", 3})), " \t")) {
     if (word != "Version:") version += (version.empty() ? "" : " ") + word;
@@ -125,7 +128,10 @@ void end_world_job() noexcept {
     if (transport != nullptr) merge::broadcast(*transport, {});
   }
   world_phase = Phase::kAfter;
-  if (transport != nullptr) transport->close();
+  if (transport != nullptr) {
+    if (needs_silence) fall_silent(*transport);
+    transport->close();
+  }
   end_world();
 #ifdef MPI_SESSION_NULL
   if (own_session) PMPI(Session_finalize)(&*own_session);

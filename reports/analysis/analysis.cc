@@ -12,6 +12,7 @@
 #include "reports/analysis/ordering.h"
 #include "reports/analysis/path_totals.h"
 #include "reports/analysis/placement_totals.h"
+#include "reports/analysis/rank_reader.h"
 #include "reports/analysis/region_totals.h"
 #include "reports/analysis/resource_totals.h"
 #include "reports/analysis/run_reading.h"
@@ -136,8 +137,7 @@ Analysis analyse(const profile::Profile& profile) {
   StandstillFinder standstill(catalog, analysis);
   TraceTotals trace(profile.shared, catalog, analysis);
   Grouping grouping(profile.ranks.size(), analysis);
-  for (const profile::PackedRank& packed : profile.ranks) {
-    RankData rank(packed, catalog, last_arrival_s);
+  for_each_rank(profile, catalog, last_arrival_s, [&](RankData& rank) {
     diagnoser.split_waits(rank);
     std::vector<Lane> lanes = samples.place(rank);
     accounts.add(rank, RankAccounts(rank, catalog, analysis), lanes);
@@ -153,7 +153,7 @@ Analysis analyse(const profile::Profile& profile) {
     placement.add(rank, analysis.ranks.back());
     grouping.add(std::move(lanes));
     progress.advance();
-  }
+  });
   grouping.finish();
   accounts.finish();
   regions.finish();

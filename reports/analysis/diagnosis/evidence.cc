@@ -24,6 +24,25 @@ constexpr double kSampleCost = 6e-6;
 
 bool computes(const Node& node) { return profile::activity_of(node.kind) == Activity::kCompute; }
 
+// A Tally of small keys without an allocation for each, as a large job needs one for every rank.
+class FlatTally {
+ public:
+  double& operator[](Index key) {
+    if (key >= places_.size()) places_.resize(2 * key + 1, kNone);
+    if (places_[key] == kNone) {
+      places_[key] = entries_.size();
+      entries_.emplace_back(key, 0);
+    }
+    return entries_[places_[key]].second;
+  }
+
+  const Ranking& entries() const { return entries_; }
+
+ private:
+  std::vector<Index> places_;
+  Ranking entries_;
+};
+
 }  // namespace
 
 void RankSet::add(std::uint32_t rank) {
@@ -140,7 +159,7 @@ void Evidence::add_work(const RankData& data, const Rank& rank) {
     threads[row.thread].delay_s = seconds(row.run_delay_ns);
   }
 
-  Tally primary;
+  FlatTally primary;
   std::map<Index, Tally> primary_by_node;
   float stretch = 1;
   for (const ThreadData& thread : data.threads) {
@@ -183,9 +202,9 @@ void Evidence::add_work(const RankData& data, const Rank& rank) {
     at(node).work[suspect] += cpu_s;
     if (row.thread != 0) continue;
     primary[suspect] += cpu_s;
-    primary_by_node[node][suspect] += cpu_s;
+    if (rank.time[TimeClass::kOmpSerial] > 0) primary_by_node[node][suspect] += cpu_s;
   }
-  const Ranking largest = largest_first(primary, most_per_rank_);
+  const Ranking largest = largest_first(primary.entries(), most_per_rank_);
   ranks.push_back({{largest.begin(), largest.end()}, stretch, static_cast<float>(data.window_s)});
   rank_numbers.push_back(rank.rank);
   add_idle_threads(data, rank, primary_by_node);
@@ -242,7 +261,7 @@ void Evidence::add_messages(const RankData& data) {
   if (waits_are_exact_) return add_exact_waits(data);
   // A rank's waiting at a node is shared out as the time of its long calls there was.
   const auto rows = data.tables.rows<profile::PeerWaitRow>();
-  Tally long_calls_s;
+  FlatTally long_calls_s;
   for (const auto& row : rows) long_calls_s[catalog.find_node(row.node)] += seconds(row.total_ns);
   Ranking shares;
   for (Index i = 0; i < rows.size(); ++i) {

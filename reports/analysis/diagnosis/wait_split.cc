@@ -179,7 +179,7 @@ void WaitSplit::split_messages(RankData& data) const {
 }
 
 void WaitSplit::split_polls(RankData& data) const {
-  for (const auto& row : data.tables.rows<profile::DetailRow>()) {
+  for (const auto& row : data.details) {
     if (row.metric != id_of(profile::kEmptyPollTimeMetric)) continue;
     if (Measure* measure = find_measure(data, row.thread, catalog_.find_node(row.node))) {
       measure->wait_s += seconds(row.value);

@@ -48,14 +48,24 @@ class Home {
 BOOST_AUTO_TEST_CASE(the_packages_profile_a_users_project) {
   const Home home;
   home.run("mkdir tool; tar -xf waitscope-*.tar.gz -C tool --strip-components 1");
-  BOOST_TEST(contains(home.run("ldd tool/bin/waitscope | grep libdw").out, "/tool/"));
+  const std::string from_machine =
+      home.run("ldd tool/bin/waitscope tool/lib/*-names.so | grep '=>' | grep -v /tool/").out;
+  BOOST_TEST(count_of(from_machine, "=>") == 6, "beyond libc, libm and libgcc: " << from_machine);
   home.check_profile(
       ". /usr/share/modules/init/bash; module use ~/tool/share/modulefiles; module load waitscope; "
-      "waitscope --version; man -w waitscope; pkg-config --exists waitscope; "
+      "waitscope --version; man -w waitscope; man -w man; pkg-config --exists waitscope; "
       "cmake -S source/cmake_project -B build -DMPI_C_COMPILER=mpicc.mpich; cmake --build build",
-      "build/hybrid", "linked");
+      "env WAITSCOPE_TRACE=1 build/hybrid", "linked");
+  home.run("test -s linked/traces.otf2; test -s tool/share/doc/waitscope/docs/tutorial.md");
+  const Outcome completed = home.run(
+      ". tool/share/bash-completion/completions/waitscope; COMP_WORDS=(waitscope rep); "
+      "COMP_CWORD=1; $(complete -p waitscope | sed 's/.*-F \\([^ ]*\\).*/\\1/'); echo $COMPREPLY");
+  BOOST_TEST(completed.out == "report\n");
 
-  BOOST_TEST(contains(home.run("dpkg-deb --field waitscope_*.deb Depends").out, "libdw1"));
+  const std::string depends = home.run("dpkg-deb --field waitscope_*.deb Depends").out;
+  for (const char* package : {"libdw1", "libopen-trace-format2", "libzstd1"}) {
+    BOOST_TEST(contains(depends, package), package);
+  }
   home.check_profile(
       "dpkg-deb -x waitscope_*.deb root; mpicc.mpich -fopenmp -DWITH_MPI source/hybrid.c",
       "root/usr/bin/waitscope run ./a.out", "preloaded");

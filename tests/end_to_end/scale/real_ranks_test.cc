@@ -49,6 +49,14 @@ void check_totals(const Json& report, int ranks) {
   }
 }
 
+void check_trace(const Run& run, int ranks) {
+  const std::string events = shell_or_throw("otf2-print -Werror traces.otf2", run.directory).out;
+  BOOST_TEST(count_of(events, "\nMPI_ISEND ") == ranks * kSteps);
+  BOOST_TEST(count_of(events, "\nMPI_IRECV ") == ranks * kSteps);
+  BOOST_TEST(count_of(events, "\nTHREAD_TEAM_BEGIN ") == ranks * kSteps * kThreads);
+  BOOST_TEST(count_of(events, "\nENTER ") == count_of(events, "\nLEAVE "));
+}
+
 void check_ring(int ranks) {
   check_totals(export_json(launch_or_throw(ring_of(ranks)).directory), ranks);
 }
@@ -77,21 +85,41 @@ BOOST_AUTO_TEST_CASE(totals_of_4_ranks_are_exact) { check_ring(4); }
 BOOST_AUTO_TEST_CASE(totals_of_16_ranks_are_exact) { check_ring(16); }
 BOOST_AUTO_TEST_CASE(totals_of_64_ranks_are_exact) { check_ring(64); }
 
+BOOST_AUTO_TEST_CASE(a_trace_of_64_ranks_holds_every_event) {
+  Launch how = ring_of(64);
+  how.environment += " WAITSCOPE_TRACE=1";
+  const Run run = launch_or_throw(how);
+  check_totals(export_json(run.directory), 64);
+  check_trace(run, 64);
+}
+
 BOOST_AUTO_TEST_CASE(totals_over_several_hosts_are_exact,
                      *boost::unit_test::precondition(can_make_hosts)) {
   Launch how = ring_of(6);
   how.command = fmt::format("sh -c 'LD_PRELOAD=$LD_PRELOAD:{} exec {}'",
                             build({.source = "scale/no_disconnect.c", .flags = "-shared -fPIC"}),
                             how.command);
-  const Run run = launch_on_hosts(how);
-  const Json report = export_json(run.directory);
-  check_totals(report, 6);
-  for (int rank = 0; rank < 6; ++rank) {
-    BOOST_TEST(report["ranks"][rank]["host"].text() == fmt::format("host{}", rank % 3 + 1));
+  for (const bool is_traced : {false, true}) {
+    if (is_traced) how.environment += " WAITSCOPE_TRACE=1 WAITSCOPE_CLOCK=system";
+    const Run run = launch_on_hosts(how);
+    const Json report = export_json(run.directory);
+    check_totals(report, 6);
+    for (int rank = 0; rank < 6; ++rank) {
+      BOOST_TEST(report["ranks"][rank]["host"].text() == fmt::format("host{}", rank % 3 + 1));
+    }
+    // The hosts' clocks are 1,000 s apart.
+    BOOST_TEST(report["time"]["total_s"].number() < 900);
+    BOOST_TEST(contains(shell_or_throw("ls", run.directory).out, "report.html"));
+    if (is_traced) check_trace(run, 6);
   }
-  // The hosts' clocks are 1,000 s apart.
-  BOOST_TEST(report["run"]["wall_s"].number() < 60);
-  BOOST_TEST(contains(shell_or_throw("ls", run.directory).out, "report.html"));
+}
+
+BOOST_AUTO_TEST_CASE(the_merge_does_not_make_mpich_hang_over_tcp,
+                     *boost::unit_test::precondition(can_make_hosts)) {
+  const Run run = launch_on_hosts(
+      {.command = build({.source = "attaching/hybrid.c", .mpi = true, .flags = "-DWITH_MPI"}),
+       .ranks = 4});
+  BOOST_TEST(export_json(run.directory)["regions"].where("name", "MPI_Allreduce").sum("visits") == 40);
 }
 
 }  // namespace waitscope::test

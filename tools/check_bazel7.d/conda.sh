@@ -1,0 +1,8 @@
+# shellcheck shell=bash
+micromamba create -y -q -p "$PWD/env" --override-channels -c conda-forge 'bazel=7'
+
+# Only Bazel goes on the PATH: the environment has tools that would hide the system's.
+mkdir bin
+printf '#!/bin/sh\nexec %s "$@"\n' "$PWD/env/bin/bazel" > bin/bazel
+chmod +x bin/bazel
+echo "export PATH=$PWD/bin:\$PATH" >&3
