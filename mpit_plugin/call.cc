@@ -1,6 +1,5 @@
 #include "mpit_plugin/call.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "mpit_plugin/callers.h"
@@ -74,10 +73,9 @@ Word Call::pass() {
 }
 
 Word Call::forward_slowly(void* next) {
-  std::array<Word, kMostWords> w{};
-  std::copy_n(words - (door == Door::kQmpi ? 2 : 0), has_many_words_ ? kMostWords : kFewWords,
-              w.begin());
+  Word* const w = words - (door == Door::kQmpi ? 2 : 0);
   if (door == Door::kQmpi) w[1] = function.next_qmpi_tool;
+  if (!has_many_words_) return call_with_few(next, w);
   using Target = Word (*)(Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word,
                           Word, Word, Word);
   return reinterpret_cast<Target>(next)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9],

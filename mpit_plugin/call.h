@@ -127,8 +127,9 @@ class Call {
   bool is_admitted();
 
   [[gnu::always_inline]] Word forward_to(void* next) {
-    if (!is_direct_) return forward_slowly(next);
-    const Word* w = words;
+    return is_direct_ ? call_with_few(next, words) : forward_slowly(next);
+  }
+  [[gnu::always_inline]] static Word call_with_few(void* next, const Word* w) {
     return reinterpret_cast<Word (*)(Word, Word, Word, Word, Word, Word, Word, Word)>(next)(
         w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7]);
   }

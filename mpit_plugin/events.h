@@ -9,10 +9,6 @@
 // that of the call that posted the operation.
 namespace waitscope::mpi {
 
-[[gnu::always_inline]] inline bool is_counting() {
-  return !clock::needs_slow_read.get() || !clock::paused();
-}
-
 // With a `sign` of -1, it takes back what was counted.
 [[gnu::always_inline]] inline void count_volume(record::Node& node, Volume volume, int sign = 1) {
   if (volume.sent != 0) node.bytes_sent.add(sign * volume.sent);
@@ -39,7 +35,7 @@ namespace waitscope::mpi {
 
 [[gnu::always_inline]] inline void send_posted(Call& call, const Envelope& to,
                                                std::uint64_t bytes) {
-  if (is_counting()) count_send(call, *call.node, to, bytes);
+  if (clock::is_running()) count_send(call, *call.node, to, bytes);
 }
 
 [[gnu::always_inline]] inline void send_completed(const Envelope& to, std::uint64_t bytes) {
@@ -52,7 +48,7 @@ namespace waitscope::mpi {
                                                      std::uint64_t bytes) {
   const std::uint32_t peer = from.peers->world_rank(source);
   record::waits::message_completed(peer, bytes, true);
-  if (node == nullptr || !is_counting()) return;
+  if (node == nullptr || !clock::is_running()) return;
   count_volume(*node, {.received = bytes});
   count_in(call.state->by_peer.of(call.thread->arena(), peer).received, bytes);
   count_in(totals_of(call, from.communicator).received, bytes);
@@ -69,7 +65,7 @@ namespace waitscope::mpi {
 
 [[gnu::always_inline]] inline void collective_posted(Call& call, const Communicator& communicator,
                                                      Volume volume) {
-  if (!is_counting()) return;
+  if (!clock::is_running()) return;
   count_volume(*call.node, volume);
   CommunicatorTotals& totals = totals_of(call, &communicator);
   count_in(totals.collectives, volume.sent);
@@ -78,7 +74,7 @@ namespace waitscope::mpi {
 
 // To or from a window or a file.
 inline void data_moved(record::Node* node, Volume volume) {
-  if (node != nullptr && is_counting()) count_volume(*node, volume);
+  if (node != nullptr && clock::is_running()) count_volume(*node, volume);
 }
 
 inline void file_accessed(Call& call, record::Node* node, Volume volume) {
@@ -88,7 +84,7 @@ inline void file_accessed(Call& call, record::Node* node, Volume volume) {
 
 // Makes `request` active, as posted by `call`.
 [[gnu::always_inline]] inline void activate(Call& call, Request& request) {
-  request.operation.node = is_counting() ? call.node : nullptr;
+  request.operation.node = clock::is_running() ? call.node : nullptr;
   request.operation.thread = call.thread;
   request.stamp.set(std::uint64_t{call.thread->index} << 44 | ++call.state->postings);
 }

@@ -27,9 +27,4 @@ inline constinit Constants constants{};
              constants.runtime_size;
 }
 
-// Whether details are being counted, as visits are.
-[[gnu::always_inline]] inline bool is_counting() {
-  return __builtin_expect(!clock::needs_slow_read.get(), 1) || !clock::paused();
-}
-
 }  // namespace waitscope::ompt

@@ -52,7 +52,7 @@ void test(const OpenMpThread& self, Node& node, ompt_wait_id_t lock) {
   thread.enter(node, is_spinning ? last.time : now);
   if (is_spinning) self.charge(kLockWait, last.time, now);
   thread.leave(now);
-  state->failed_test = {lock, &node, now, thread.current().nested_ticks.get(), is_counting()};
+  state->failed_test = {lock, &node, now, thread.current().nested_ticks.get(), clock::is_running()};
   if (state->failed_test.was_counted) node.details[kContended].add(1);
 }
 

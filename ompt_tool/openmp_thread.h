@@ -10,7 +10,8 @@
 
 namespace waitscope::ompt {
 
-inline constexpr std::size_t kCacheLine = 64;
+// Words this far apart never move between cores together. Processors fetch cache lines in pairs.
+inline constexpr std::size_t kApart = 128;
 
 // Fetches a line that another core holds, while the runtime gets on with its own work.
 [[gnu::always_inline]] inline void prefetch_for_writing(const void* address) {
@@ -24,18 +25,20 @@ inline constexpr std::size_t kCacheLine = 64;
 // How a worker learns the end of its region, since the runtime tells it only at the next fork.
 // The team's first thread writes it, so it shares no cache line.
 struct JoinMailbox {
-  std::array<char, kCacheLine> before;
+  std::array<char, kApart> before;
   Relaxed<Ticks> end;           // 0 until then.
   Relaxed<Ticks> last_arrival;  // At a barrier: the worker's own until then, and then the team's.
-  std::array<char, kCacheLine> after;
+  std::array<char, kApart> after;
 };
 
 // What the threads of a running team share.
-struct alignas(kCacheLine) Team {
-  const Node* node;  // The first thread's.
-  Ticks fork;
-  JoinMailbox** mailboxes;  // By thread number; each worker enters its own.
+struct Team {
+  alignas(kApart) JoinMailbox** mailboxes;  // By thread number; each worker enters its own.
   std::uint32_t mailbox_count;
+
+  // These move between cores at each fork, so the first thread writes them and never reads them.
+  alignas(kApart) const Node* node;  // The first thread's.
+  Ticks fork;
   // Of even and odd inner barriers, as a thread may reach one before another has left the last.
   std::array<Relaxed<Ticks>, 2> last_arrivals;
 };

@@ -21,7 +21,7 @@ std::uint64_t site_of(const Node& node) {
 [[gnu::noinline]] void create_without_site(OpenMpThread& self, ompt_data_t& task,
                                            const void* address) {
   const Scope& top = self.scopes.top();
-  bool is_counted = is_counting();
+  bool is_counted = clock::is_running();
   if (top.kind == Scope::kOtherWork && top.key == address && address != nullptr) {
     if (taskloop_address.get() != address) taskloop_address.set(address);
     task.value = site_of(*top.node);
@@ -60,7 +60,7 @@ void on_task_create(ompt_data_t*, const ompt_frame_t*, ompt_data_t* task, int fl
     return create_without_site(*self, *task, address);
   }
   task->value = (reinterpret_cast<std::uintptr_t>(address) & kSite) | kIsReady;
-  if (is_counting()) self->membership.tasks_created->add(1);
+  if (clock::is_running()) self->membership.tasks_created->add(1);
 }
 
 [[gnu::always_inline]] inline Node& node_of(const OpenMpThread& self, std::uint64_t word) {
@@ -138,14 +138,15 @@ void on_task_create(ompt_data_t*, const ompt_frame_t*, ompt_data_t* task, int fl
   const Ticks now = clock::now();
   if (!self.scopes.unwind_to_task(&task, now)) return self.odd_events.add(1);
   task.value = with_earlier_time(task.value, size_of(self, task.value, now)) | kIsReady;
-  if (is_counting()) self.scopes.top().node->details[kSuspensions].add(1);
+  if (clock::is_running()) self.scopes.top().node->details[kSuspensions].add(1);
   leave(self, now, 0);
 }
 
 [[gnu::noinline]] void finish_slowly(OpenMpThread& self, const ompt_data_t& task) {
   const Ticks now = clock::now();
   const std::uint64_t word = task.value;
-  const bool is_counted = (word & (kHasStarted | kIsInternal)) == kHasStarted && is_counting();
+  const bool is_counted =
+      (word & (kHasStarted | kIsInternal)) == kHasStarted && clock::is_running();
   if (self.scopes.unwind_to_task(&task, now)) {
     if (is_counted) count_size(*self.scopes.top().node, size_of(self, word, now));
     leave(self, now, (word & kIsInternal) == 0 ? 1 : 0);

@@ -18,6 +18,7 @@ struct Fork {
   Membership outer_membership;
   Fork* outer;
   Fork* inner;
+  Ticks start;
   std::uint32_t workers;
   bool body_is_called_by_program;  // As GCC's code does, and any other when it is serialised.
   // The main team's workers stay with it, so their region can end with the runtime's last step.
@@ -31,35 +32,38 @@ namespace {
 using record::ThreadRole;
 
 // Only nested regions and those of the program's own threads pay for an atomic operation.
-constinit Relaxed<std::uint32_t> workers_of_main_team;
-constinit std::atomic<std::uint32_t> workers_of_other_teams{0};
-constinit Relaxed<std::uint32_t> most_workers;
+// Each fork writes here, so no word that the workers read may lie near.
+constinit struct alignas(kApart) {
+  Relaxed<std::uint32_t> of_main_team;
+  std::atomic<std::uint32_t> of_other_teams{0};
+  Relaxed<std::uint32_t> most;
+} workers;
 
 bool is_main_team(const OpenMpThread& self, const Fork& fork) {
   return fork.outer == nullptr && self.thread->role.get() == ThreadRole::kPrimary;
 }
 
 void note_peak() {
-  const std::uint32_t all = workers_of_main_team.get() + workers_of_other_teams.load();
-  if (all <= most_workers.get()) return;
-  most_workers.set(all);
+  const std::uint32_t all = workers.of_main_team.get() + workers.of_other_teams.load();
+  if (all <= workers.most.get()) return;
+  workers.most.set(all);
   runtime::note_openmp_threads(all + 1);
 }
 
 void count_workers(const OpenMpThread& self, const Fork& fork) {
   if (is_main_team(self, fork)) {
-    workers_of_main_team.set(fork.workers);
+    workers.of_main_team.set(fork.workers);
   } else {
-    workers_of_other_teams += fork.workers;
+    workers.of_other_teams += fork.workers;
   }
-  if (is_counting()) note_peak();
+  if (clock::is_running()) note_peak();
 }
 
 void uncount_workers(const OpenMpThread& self, const Fork& fork) {
   if (is_main_team(self, fork)) {
-    workers_of_main_team.set(0);
+    workers.of_main_team.set(0);
   } else {
-    workers_of_other_teams -= fork.workers;
+    workers.of_other_teams -= fork.workers;
   }
 }
 
@@ -71,9 +75,9 @@ Membership outside_regions(OpenMpThread& self) {
 // Memory that shares no cache line with the thread's own records.
 [[gnu::noinline]] void* allocate_shared(OpenMpThread& self, std::size_t bytes) {
   const record::ToolScope scope;
-  std::size_t room = bytes + 2 * kCacheLine;
+  std::size_t room = bytes + 2 * kApart;
   void* memory = self.thread->arena().allocate(room, record::Need::kEssential);
-  return memory == nullptr ? nullptr : std::align(kCacheLine, bytes, memory, room);
+  return memory == nullptr ? nullptr : std::align(kApart, bytes, memory, room);
 }
 
 Fork* next_fork(OpenMpThread& self, std::uint32_t most_threads) {
@@ -125,16 +129,16 @@ void on_parallel_begin(ompt_data_t*, const ompt_frame_t*, ompt_data_t* parallel,
                              __builtin_frame_address(0));
   const Ticks now = clock::now();
   fork->team.node = &node;
-  fork->team.fork = now;
+  fork->team.fork = fork->start = now;
   parallel->ptr = &fork->team;
   self->scopes.open(Scope::kRegion, node, now);
   self->thread->enter(self->child(kRuntime), now);
 }
 
-void trace_team(const OpenMpThread& self, const Team& team, std::uint32_t number,
+void trace_team(const OpenMpThread& self, const Team& team, Ticks fork, std::uint32_t number,
                 std::uint32_t size) {
   self.thread->trace().add(
-      record::notes::Team{reinterpret_cast<std::uintptr_t>(&team), team.fork, number, size});
+      record::notes::Team{reinterpret_cast<std::uintptr_t>(&team), fork, number, size});
 }
 
 [[gnu::noinline]] void begin_as_first_thread(OpenMpThread& self, Fork& fork, std::uint32_t size) {
@@ -148,11 +152,11 @@ void trace_team(const OpenMpThread& self, const Team& team, std::uint32_t number
     fork.joins_last = is_main_team(self, fork);
     if (fork.body_is_called_by_program) self.runs_gcc_code.set(true);
   }
-  if (is_counting()) {
+  if (clock::is_running()) {
     node.details[kForks].add(1);
     node.details[kLargestTeam].raise_to(size);
   }
-  if (record::is_tracing_now()) trace_team(self, fork.team, 0, size);
+  if (record::is_tracing_now()) trace_team(self, fork.team, fork.start, 0, size);
   self.thread->leave(now, 0);
 }
 
@@ -177,7 +181,7 @@ Ticks post_end(const OpenMpThread& self, Ticks now) {
     const bool is_at_barrier = self.scopes.unwind_to(Scope::kBarrier, now);
     const Ticks last_arrival = post_end(self, now);
     // A pause stops the clock, so this counts a team that began in one and outlasted it.
-    if (now != fork.team.fork) note_peak();
+    if (now != fork.start) note_peak();
     uncount_workers(self, fork);
     if (is_at_barrier) end_barrier(self, last_arrival, now);
   }
@@ -194,6 +198,7 @@ void on_parallel_end(ompt_data_t*, ompt_data_t*, int, const void*) {
   if (fork->joins_last) join(*self, *fork);
 }
 
+// The caller gives the thread its next membership.
 void end_as_worker(OpenMpThread& self) {
   if (self.scopes.is_empty()) return;
   const Ticks posted = self.mailbox.end.acquire();
@@ -207,14 +212,13 @@ void end_as_worker(OpenMpThread& self) {
   while (!self.scopes.is_empty()) self.scopes.abandon(end);
   self.mailbox.end.publish(0);
   self.latest_change = end;
-  self.membership = outside_regions(self);
 }
 
 void begin_as_worker(OpenMpThread& self, Team& team, std::uint32_t number, std::uint32_t size) {
   Node& node = self.thread->tree().mirror(*team.node);
   const Ticks fork = self.latest_change = std::max(team.fork, self.latest_change);
   self.scopes.open(Scope::kRegion, node, fork);
-  if (record::is_tracing_now()) trace_team(self, team, number, size);
+  if (record::is_tracing_now()) trace_team(self, team, team.fork, number, size);
   self.charge(kRuntime, fork, clock::now());
   self.membership = {&node, &node.details[kTasksCreated], &team, number, size};
 }
@@ -229,7 +233,8 @@ void begin_as_worker(OpenMpThread& self, Team& team, std::uint32_t number, std::
   if (self == nullptr) return;
   end_as_worker(*self);
   self->is_hidden_helper = team == nullptr && (flags & ompt_task_initial) == 0;
-  if (team != nullptr) begin_as_worker(*self, *team, number, size);
+  if (team != nullptr) return begin_as_worker(*self, *team, number, size);
+  self->membership = outside_regions(*self);
 }
 
 void on_implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t* parallel, ompt_data_t*,
@@ -269,7 +274,9 @@ void on_thread_begin(ompt_thread_t type, ompt_data_t*) {
 
 void on_thread_end(ompt_data_t*) {
   OpenMpThread* self = current();
-  if (self != nullptr && self->mailbox.end.get() != 0) end_as_worker(*self);
+  if (self == nullptr || self->mailbox.end.get() == 0) return;
+  end_as_worker(*self);
+  self->membership = outside_regions(*self);
 }
 
 }  // namespace

@@ -28,12 +28,12 @@ namespace {
   if (membership.team == nullptr) return;
   if (membership.number != 0) {
     prefetch_for_writing(&self.mailbox.end);
-    return __builtin_prefetch(membership.team);
+    return __builtin_prefetch(&membership.team->fork);
   }
   for (const JoinMailbox* mailbox : membership.worker_mailboxes()) {
     if (mailbox != nullptr) prefetch_for_writing(&mailbox->end);
   }
-  prefetch_for_writing(membership.team);
+  prefetch_for_writing(&membership.team->fork);
 }
 
 void on_wait(ompt_sync_region_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t* parallel,

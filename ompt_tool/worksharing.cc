@@ -57,7 +57,7 @@ void count_loop(const Membership& membership, const Node& node, ompt_work_t type
   if (region == nullptr) return;
   const Ticks now = clock::now();
   Node& node = self.node_at(*region, address, __builtin_frame_address(0));
-  if (is_counting()) count_loop(self.membership, node, type, count);
+  if (clock::is_running()) count_loop(self.membership, node, type, count);
   const bool hands_out_chunks = type == ompt_work_loop_dynamic || type == ompt_work_loop_guided;
   self.scopes.open(kind, node, now,
                    type == ompt_work_taskloop || hands_out_chunks ? address : nullptr);
@@ -75,7 +75,7 @@ void on_dispatch(ompt_data_t*, ompt_data_t*, ompt_dispatch_t kind, ompt_data_t) 
   const OpenMpThread* self = current();
   if (self == nullptr || kind != ompt_dispatch_ws_loop_chunk) return;
   const Scope& loop = self->scopes.top();
-  if (loop.kind == Scope::kWorksharing && loop.key != nullptr && is_counting()) {
+  if (loop.kind == Scope::kWorksharing && loop.key != nullptr && clock::is_running()) {
     loop.node->details[kChunks].add(1);
   }
 }

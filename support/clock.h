@@ -48,6 +48,10 @@ Ticks wall();
 
 void set_paused(bool paused);
 bool paused();
+// Not paused, and quick to tell. Counts stand still in a pause, as times do.
+[[gnu::always_inline]] inline bool is_running() {
+  return __builtin_expect(!needs_slow_read.get(), 1) || !paused();
+}
 // Told of each change, on the thread that made it. Add them only while the tool starts.
 void add_pause_listener(void (*listener)(bool paused));
 

@@ -20,7 +20,7 @@ inline constinit bool is_tracing = false;
 
 // Whether what happens now belongs in the trace.
 [[gnu::always_inline]] inline bool is_tracing_now() {
-  return __builtin_expect(is_tracing, 0) && (!clock::needs_slow_read.get() || !clock::paused());
+  return __builtin_expect(is_tracing, 0) && clock::is_running();
 }
 
 // One stream of notes::Word. It has one writer, and grows until the buffers' share is used up.

@@ -11,7 +11,7 @@ namespace waitscope::probes {
 // or in another such call.
 [[gnu::always_inline]] inline record::Thread* thread_outside_libraries() {
   record::Thread* thread = runtime::attached_thread();
-  if (thread == nullptr || (clock::needs_slow_read.get() && clock::paused())) return nullptr;
+  if (thread == nullptr || !clock::is_running()) return nullptr;
   const record::RegionKind kind = thread->current().kind;
   return is_mpi(kind) || kind >= record::RegionKind::kIo ? nullptr : thread;
 }

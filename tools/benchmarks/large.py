@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from .framework import Operation, Variant
-from .mpi import EXCHANGE, IPROBE
+from .mpi import ALLREDUCE, EXCHANGE, IPROBE
 from .openmp import CLANG
 
 
@@ -20,6 +20,7 @@ def on_64_threads(name: str, *arguments: str) -> Variant:
 ROWS = [
     large("10,000 sites", IPROBE, "sites"),
     large("path 100 deep", IPROBE, "deep"),
+    large("Sendrecv, with 12 arguments", ALLREDUCE, "sendrecv"),
     large("10,000 open requests", EXCHANGE, "requests"),
     large("1,000 communicators", EXCHANGE, "communicators"),
     large("MPI_THREAD_MULTIPLE", EXCHANGE, "exchange", "threads"),

@@ -28,7 +28,10 @@ ROWS = [
     traced(TEAM, 85),
     traced(TASK, 3.3),
     traced(CRITICAL, 13.4),
-    WholeProgram("8 million visits, written and reported", long_run, unit="ms", most_rounds=3,
-                 tool=lambda bench: bench.waitscope.given(TRACING),
+    replace(traced(IPROBE, 4.8), name="Iprobe, mean of 10 million with flushes",
+            arguments=["many_iprobes"], environment={"BATCHES": "1"}, most_rounds=2),
+    # Every tool pays the same for OTF2's encoding and for the disk, and only we analyse the trace.
+    WholeProgram("8 million visits, written and analysed", long_run, unit="ms", most_rounds=3,
+                 is_limited_by_peers=False, tool=lambda bench: bench.waitscope.given(TRACING),
                  peers=lambda bench: bench.tracing_peers),
 ]

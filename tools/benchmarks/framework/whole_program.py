@@ -45,6 +45,7 @@ class WholeProgram:
     peers: Callable[[Bench], Sequence[Tool]] = lambda bench: bench.peers
     seconds: float = 0  # Rounds are added until this time has passed.
     most_rounds: int = 1000
+    is_limited_by_peers: bool = True
 
     def measure(self, bench: Bench) -> Result:
         launch = self.launch(bench)
@@ -70,6 +71,7 @@ class WholeProgram:
             ratios = [each[WAITSCOPE] / (cheapest_peer(each) or 1e-9) for each in resampled]
             words.append("noise hides the ratio" if spread(ratios) > 1 else
                          f"{added[WAITSCOPE] / peer:.2f}{error(ratios, 2)} of the cheapest peer")
-            limit = limit or scale * peer / 2
+            if limit is None and self.is_limited_by_peers:
+                limit = scale * peer / 2
         return Result(scale * added[WAITSCOPE], self.unit, limit,
                       ", ".join([*words, f"on top of {base:.3f} s", f"{len(rounds)} rounds"]))

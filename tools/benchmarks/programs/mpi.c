@@ -32,6 +32,13 @@ static void exchange(int count) {
   for (int i = 0; i < count; ++i) exchange_on(MPI_COMM_WORLD);
 }
 
+static void sendrecv(int count) {
+  for (int i = 0; i < count; ++i) {
+    MPI_Sendrecv(&out, 1, MPI_DOUBLE, 0, 0, in, 1, MPI_DOUBLE, 0, 0, MPI_COMM_WORLD,
+                 MPI_STATUS_IGNORE);
+  }
+}
+
 static void ping_pong(int count) {
   for (int i = 0; i < count; ++i) {
     if (rank == 0) MPI_Send(&out, 1, MPI_DOUBLE, 1, 0, MPI_COMM_WORLD);
@@ -78,8 +85,10 @@ int main(int argc, char** argv) {
     void (*batch)(int);
     int count;
   } operations[] = {{"iprobe", iprobe, 10000},
+                    {"many_iprobes", iprobe, 10000000},
                     {"allreduce", allreduce, 10000},
                     {"exchange", exchange, 3000},
+                    {"sendrecv", sendrecv, 3000},
                     {"ping_pong", ping_pong, 1000},
                     {"comm_rank", comm_rank, 30000},
                     {"requests", many_requests, kOpenRequests},
