@@ -51,13 +51,13 @@ void write_group(TraceEvents& events, const RankGroup& group, double bin_s) {
 std::string perfetto(const Analysis& analysis) {
   std::string text;
   const Sink append = [&](std::string_view piece) { text += piece; };
-  TraceEvents events(append);
+  TraceEvents events(append, analysis.run.ranks);
   for (const RankGroup& group : analysis.groups)
     write_group(events, group, analysis.timeline_bin_s);
   if (analysis.trace) {
     for (const CriticalSegment& segment : analysis.trace->critical_path.segments) {
-      events.critical(analysis.run.ranks, {segment.rank, segment.thread},
-                      whole_units(segment.from_s, 1e9), whole_units(segment.to_s, 1e9));
+      events.critical({segment.rank, segment.thread}, whole_units(segment.from_s, 1e9),
+                      whole_units(segment.to_s, 1e9));
     }
   }
   events.finish();

@@ -33,7 +33,8 @@ class Writer : public trace::Observer {
         part_(part),
         from_ns_(definitions.begin_ns + whole_units(part.from_s, 1e9)),
         to_ns_(definitions.begin_ns + whole_units(part.to_s, 1e9)),
-        events_(sink) {
+        events_(sink, definitions.ranks.size()),
+        held_(definitions.locations.size()) {
     for (std::uint32_t location = 0; location < definitions.locations.size(); ++location) {
       if (!is_wanted(location)) continue;
       const TraceEvents::Track track = track_of(location);
@@ -51,10 +52,21 @@ class Writer : public trace::Observer {
   void on_visit(std::uint32_t location, std::uint32_t node, std::uint64_t enter_ns,
                 std::uint64_t leave_ns, bool /*is_last*/) override {
     if (!is_wanted(location) || !overlaps(enter_ns, leave_ns)) return;
-    events_.slice(labels_[node], track_of(location), shown(enter_ns), shown(leave_ns));
+    HeldVisits& held = held_[location];
+    if (held.from_ns != shown(enter_ns) || held.to_ns != shown(leave_ns)) {
+      write_held(location);
+      if (held.to_ns != shown(leave_ns)) held.ending_together = 0;
+      held.from_ns = shown(enter_ns);
+      held.to_ns = shown(leave_ns);
+    }
+    held.nodes.push_back(node);
+    ++held.ending_together;
+    // Visits that take no time cannot nest in a picture, and may be any number.
+    if (held.from_ns == held.to_ns) write_held(location);
   }
 
-  void on_event(std::uint32_t location, std::uint32_t /*node*/, const trace::Event& event) override {
+  void on_event(std::uint32_t location, std::uint32_t /*node*/,
+                const trace::Event& event) override {
     if (event.type == EventType::kEnter || event.type == EventType::kLeave) return;
     if (!is_wanted(location) || !overlaps(event.time, event.time)) return;
     if (event.type == EventType::kMetric) {
@@ -78,17 +90,34 @@ class Writer : public trace::Observer {
   }
 
   void finish(const trace::ReplayResult& result) {
+    for (std::uint32_t location = 0; location < held_.size(); ++location) write_held(location);
     for (const auto& segment : result.shared.rows<profile::CriticalSegmentRow>()) {
       const std::uint64_t from_ns = result.origin_ns + segment.from_ns;
       const std::uint64_t to_ns = result.origin_ns + segment.to_ns;
       if (!overlaps(from_ns, to_ns)) continue;
-      events_.critical(definitions_.ranks.size(), {segment.rank, segment.thread}, shown(from_ns),
-                       shown(to_ns));
+      events_.critical({segment.rank, segment.thread}, shown(from_ns), shown(to_ns));
     }
     events_.finish();
   }
 
  private:
+  // Visits that cover the same times, as all do that outlast a part. They end from the inside out,
+  // and must be written from the outside in.
+  struct HeldVisits {
+    std::uint64_t from_ns = 0;
+    std::uint64_t to_ns = 0;
+    std::vector<std::uint32_t> nodes;
+    std::size_t ending_together = 0;  // With those that began later, and are written.
+  };
+
+  void write_held(std::uint32_t location) {
+    HeldVisits& held = held_[location];
+    for (std::size_t inside = held.ending_together; !held.nodes.empty(); held.nodes.pop_back()) {
+      events_.slice(labels_[held.nodes.back()], track_of(location), held.from_ns, held.to_ns,
+                    --inside);
+    }
+  }
+
   TraceEvents::Track track_of(std::uint32_t location) const {
     return {definitions_.locations[location].rank, definitions_.locations[location].thread};
   }
@@ -120,7 +149,8 @@ class Writer : public trace::Observer {
   std::uint64_t from_ns_;
   std::uint64_t to_ns_;
   TraceEvents events_;
-  std::vector<Label> labels_;  // By node.
+  std::vector<HeldVisits> held_;  // By location.
+  std::vector<Label> labels_;     // By node.
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint64_t> readings_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 
 #include "reports/export/json_writer.h"
@@ -28,7 +29,8 @@ TraceEvents::Label::Label(std::string_view name, std::string_view arguments_json
   if (!arguments_json.empty()) json_.append(",\"args\":").append(arguments_json);
 }
 
-TraceEvents::TraceEvents(const Sink& sink) : sink_(sink), text_("{\"traceEvents\":[") {}
+TraceEvents::TraceEvents(const Sink& sink, std::uint32_t ranks)
+    : sink_(sink), ranks_(ranks), text_("{\"traceEvents\":[") {}
 
 void TraceEvents::name_process(std::uint32_t process, std::string_view name) {
   begin("M", Label("process_name", one_argument("name", name)), {process}, 0);
@@ -39,11 +41,11 @@ void TraceEvents::name_thread(Track track) {
         track, 0);
 }
 
-void TraceEvents::slice(const Label& label, Track track, std::uint64_t from_ns,
-                        std::uint64_t to_ns) {
+void TraceEvents::slice(const Label& label, Track track, std::uint64_t from_ns, std::uint64_t to_ns,
+                        std::size_t ending_inside) {
   begin("X", label, track, from_ns);
   text_ += ",\"dur\":";
-  add_microseconds(to_ns - from_ns);
+  add_duration(to_ns - from_ns, ending_inside);
 }
 
 void TraceEvents::instant(const Label& label, Track track, std::uint64_t time_ns) {
@@ -59,16 +61,16 @@ void TraceEvents::arrow(const Label& label, Track from, std::uint64_t from_ns, T
   begin("s", label, from, from_ns);
   text_ += R"(,"cat":"message","id":)";
   add_number(++arrows_);
-  begin("f", label, to, to_ns);
+  // A receive is recorded at its call's very end, where the next slice may begin.
+  begin("f", label, to, to_ns - (to_ns > from_ns ? 1 : 0));
   text_ += R"(,"cat":"message","bp":"e","id":)";
   add_number(arrows_);
 }
 
-void TraceEvents::critical(std::uint32_t ranks, Track where, std::uint64_t from_ns,
-                           std::uint64_t to_ns) {
-  if (!has_critical_path_) name_process(ranks, "Critical path");
+void TraceEvents::critical(Track where, std::uint64_t from_ns, std::uint64_t to_ns) {
+  if (!has_critical_path_) name_process(ranks_, "Critical path");
   has_critical_path_ = true;
-  slice(Label(fmt::format("rank {}, thread {}", where.process, where.thread)), {ranks}, from_ns,
+  slice(Label(fmt::format("rank {}, thread {}", where.process, where.thread)), {ranks_}, from_ns,
         to_ns);
 }
 
@@ -84,11 +86,13 @@ void TraceEvents::begin(std::string_view phase, const Label& label, Track track,
   text_ += has_events_ ? "},\n{" : "\n{";
   has_events_ = true;
   text_.append(label.json()).append(R"(,"ph":")").append(phase);
-  // Perfetto takes 0 for the kernel's idle task.
+  // Perfetto expects the kernel's numbering: 0 is the idle task, no two threads have one number,
+  // and a primary thread has that of its process.
+  const std::uint64_t process = std::uint64_t{track.process} + 1;
   text_ += R"(","pid":)";
-  add_number(std::uint64_t{track.process} + 1);
+  add_number(process);
   text_ += ",\"tid\":";
-  add_number(std::uint64_t{track.thread} + 1);
+  add_number(process + track.thread * (std::uint64_t{ranks_} + 1));
   text_ += ",\"ts\":";
   add_microseconds(time_ns);
 }
@@ -103,6 +107,17 @@ void TraceEvents::add_microseconds(std::uint64_t nanoseconds) {
   const std::size_t point = text_.size();
   add_number(1000 + nanoseconds % 1000);
   text_[point] = '.';
+}
+
+// Readers that find a slice's end by adding doubles would see it overlap the next slice, or its
+// parent. So it ends early by a fraction of a nanosecond, which is less for each slice further out.
+// Perfetto rounds that away.
+void TraceEvents::add_duration(std::uint64_t nanoseconds, std::size_t ending_inside) {
+  constexpr std::size_t kMostHundredths = 40;
+  if (nanoseconds == 0) return add_number(0);
+  add_microseconds(nanoseconds - 1);
+  add_number(100 - kMostHundredths + std::min(ending_inside, kMostHundredths - 1));
+  if (text_.back() == '0') text_.pop_back();
 }
 
 }  // namespace waitscope::exports
