@@ -71,7 +71,8 @@ void warn_of_size(const trace::Definitions& definitions) {
   log::warn(
       "The export has passed {}, which may be more than ui.perfetto.dev can open. The trace has {} "
       "and lasts {}: choose a part with --from, --to or --ranks, or an overview with --binned.",
-      analysis::bytes_text(kMostBytesForBrowser), analysis::counted(definitions.ranks.size(), "rank"),
+      analysis::bytes_text(kMostBytesForBrowser),
+      analysis::counted(definitions.ranks.size(), "rank"),
       analysis::duration_text(length_s(definitions)));
 }
 

@@ -23,7 +23,8 @@ using analysis::Analysis;
 struct Format {
   std::string_view name;
   std::string (*write)(const Analysis&);  // Null for TAU's directory.
-  const char* file_name;  // Of a format that is not for reading, when there is nowhere else for it to go.
+  const char*
+      file_name;  // Of a format that is not for reading, when there is nowhere else for it to go.
 };
 
 constexpr std::array<Format, 7> kFormats = {{

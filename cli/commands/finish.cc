@@ -15,6 +15,7 @@
 #include "support/file.h"
 #include "support/log.h"
 #include "support/options.h"
+#include "support/progress.h"
 
 namespace waitscope::cli {
 namespace {
@@ -70,8 +71,10 @@ int finish(const Request& request) {
   log::start(options.log);
   profile::Profile profile = profile::read_profile(request.profile);
   store_shutdown(profile.shared, request.shutdown_ns.value_or(0));
-  attempt("name the program's functions",
-          [&] { analysis::add_missing_names(profile.shared, options.search_path); });
+  attempt("name the program's functions", [&] {
+    const Progress naming("Naming functions");
+    analysis::add_missing_names(profile.shared, options.search_path);
+  });
   const bool has_directory = !request.directory.empty();
   const auto store = [&] {
     profile::write_profile(request.directory + "/" + profile::kProfileName, profile);

@@ -63,20 +63,27 @@ std::string origin_text(const Definitions& definitions, const std::set<std::stri
   if (const std::size_t last = lacking.rfind(','); last != std::string::npos)
     lacking.replace(last, 1, " or");
   return fmt::format(
-      "The figures come from an OTF2 trace{} alone, and include what tracing cost. It has no {}, "
-      "and the bytes of collectives are as its tool counts them.",
-      definitions.creator.empty() ? "" : " of " + definitions.creator, lacking);
+      "The figures come from an OTF2 trace{} alone, and include what tracing cost. It has no {}{}.",
+      definitions.creator.empty() ? "" : " of " + definitions.creator, lacking,
+      definitions.uses_mpi ? ", and the bytes of collectives are as its tool counts them" : "");
+}
+
+// Score-P has a region with the program's name, whose other name is the command with its arguments.
+std::string program_of(const Definitions& definitions) {
+  if (definitions.program.empty()) return "program";
+  const auto region =
+      std::ranges::find(definitions.regions, definitions.program, &RegionDefinition::linkage_name);
+  return region == definitions.regions.end() ? definitions.program : region->name;
 }
 
 void describe_run(const Definitions& definitions, const Tallies& tallies, profile::Tables& shared) {
   const std::uint32_t ranks = definitions.ranks.size();
-  const std::string program = definitions.program.empty() ? "program" : definitions.program;
   shared.add<profile::RunRow>({{.ranks = ranks,
                                 .uses_mpi = definitions.uses_mpi,
                                 .finished = true,
                                 .start_unix_ns = definitions.begin_unix_ns,
-                                .program = program,
-.command = definitions.program,
+                                .program = program_of(definitions),
+                                .command = definitions.program,
                                 .tool_version = kVersion}});
   std::set<std::string> topics = topics_seen(definitions, tallies);
   const std::vector<profile::CounterEventRow> counters = counter_events(definitions, tallies);

@@ -53,7 +53,8 @@ class RankWriter {
 
   void take_waits(const Tables& exact) {
     has_exact_waits_ = true;
-    for (const auto& row : exact.rows<ExactWaitRow>()) waits_ns_[{row.thread, row.node}] += row.wait_ns;
+    for (const auto& row : exact.rows<ExactWaitRow>())
+      waits_ns_[{row.thread, row.node}] += row.wait_ns;
   }
 
   Tables write(std::uint64_t longest_account_ns, std::vector<TransferRow>& transfers) {
@@ -69,6 +70,8 @@ class RankWriter {
                 .account_end_ns = less(instant(span_.end_ns), rank_.paused_ns),
                 .account_paused_ns = rank_.paused_ns,
                 .finished = true,
+                // Or the analysis would make up a wait in an MPI_Finalize that the trace lacks.
+                .ends_paused = rank_.account_end_ns == kNever,
                 .capacity = 1 + static_cast<std::uint32_t>(
                                     std::ranges::count_if(threads_, &ThreadTally::is_worker))});
     std::apply([&](const auto&... rows) { (tables.add(rows), ...); }, rows_);
@@ -213,7 +216,8 @@ class RankWriter {
 
 }  // namespace
 
-void add_ranks(const Definitions& definitions, const Tallies& tallies, const ReplayResult& result, Profile& profile) {
+void add_ranks(const Definitions& definitions, const Tallies& tallies, const ReplayResult& result,
+               Profile& profile) {
   const std::uint32_t ranks = definitions.ranks.size();
   auto run = profile.shared.only_row<RunRow>();
   for (std::uint32_t rank = 0; rank < ranks; ++rank) {

@@ -1,6 +1,7 @@
 #include "reports/trace/import/run_files.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -36,30 +37,74 @@ RunFiles of_anchor(const fs::path& anchor) {
   return {has_profile ? folder.string() : "", anchor};
 }
 
+// Sorted.
+std::vector<fs::path> entries_of(const fs::path& folder, auto is_wanted) {
+  std::vector<fs::path> entries;
+  std::ranges::copy_if(fs::directory_iterator(folder), std::back_inserter(entries), is_wanted);
+  std::ranges::sort(entries);
+  return entries;
+}
+
+bool is_anchor(const fs::path& file) {
+  return file.extension() == kAnchorExtension && fs::is_regular_file(file);
+}
+
+bool is_event_file(const fs::path& file) { return file.extension() == ".evt"; }
+
+// An archive's folder of events and its definitions lie beside its anchor, under the same name.
+fs::path anchor_beside(const fs::path& stem) {
+  return (stem / "").parent_path() += kAnchorExtension;
+}
+
+// Says what the folder has instead of a run.
+std::string lack_of(const fs::path& folder) {
+  const auto is_open_folder = [](const fs::path& entry) {
+    return access((entry / ".").c_str(), R_OK) == 0;
+  };
+  for (const fs::path& inner : entries_of(folder, is_open_folder)) {
+    if (is_run_directory(inner) || !entries_of(inner, is_anchor).empty())
+      return fmt::format("did you mean {}?", inner.string());
+    if (!entries_of(inner, is_event_file).empty()) {
+      return fmt::format("its events lack {}, which is written when the traced program ends",
+                         anchor_beside(inner).filename().string());
+    }
+  }
+  if (fs::exists(folder / "scorep.cfg") || fs::exists(folder / "profile.cubex"))
+    return "Score-P writes a trace only with SCOREP_ENABLE_TRACING=true";
+  return fmt::format("it has no {}, no snapshots and no {} file", profile::kProfileName,
+                     kAnchorExtension);
+}
+
 RunFiles of_folder(const fs::path& folder) {
   if (is_run_directory(folder)) return {folder, own_anchor(folder)};
-  std::vector<std::string> anchors;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    if (entry.path().extension() == kAnchorExtension && entry.is_regular_file())
-      anchors.push_back(entry.path());
-  }
-  std::ranges::sort(anchors);
+  const std::vector<fs::path> anchors = entries_of(folder, is_anchor);
   if (anchors.size() > 1) {
     throw std::runtime_error(fmt::format("{} holds {} traces; name one, such as {}",
-                                         folder.string(), anchors.size(), anchors.front()));
+                                         folder.string(), anchors.size(),
+                                         anchors.front().string()));
   }
   if (!anchors.empty()) return {"", anchors.front()};
-  // The folder of an archive's events lies beside its anchor, and the shell completes to it first.
-  const fs::path beside = (folder / "").parent_path() += kAnchorExtension;
-  return fs::is_regular_file(beside) ? of_anchor(beside) : RunFiles{folder};
+  if (is_anchor(anchor_beside(folder))) return of_anchor(anchor_beside(folder));
+  throw std::runtime_error(
+      fmt::format("{} is not a run directory or a trace: {}", folder.string(), lack_of(folder)));
 }
 
 }  // namespace
 
 RunFiles find_run_files(const std::string& path) {
+  if (path.empty()) throw std::runtime_error("the name of the run directory is empty");
   const fs::path given = path;
   if (fs::is_directory(given)) return of_folder(given);
   if (given.extension() == kAnchorExtension) return of_anchor(given);
+  if (given.extension() == ".def" || is_event_file(given)) {
+    for (const fs::path& stem : {fs::path(given).replace_extension(), folder_of(given)}) {
+      if (is_anchor(anchor_beside(stem))) return of_anchor(anchor_beside(stem));
+    }
+  }
+  if (given.extension() == ".cubex") {
+    throw std::runtime_error(
+        path + " is a Cube profile; of other tools' files, Waitscope reads only OTF2 traces");
+  }
   return {path, given.filename() == profile::kProfileName ? own_anchor(folder_of(given)) : ""};
 }
 

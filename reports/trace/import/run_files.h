@@ -10,8 +10,8 @@ struct RunFiles {
   std::string anchor;   // OTF2's anchor file; empty if there is no trace.
 };
 
-// Takes a run directory, a profile, an anchor file, or a folder that holds one trace. Throws if it
-// holds several.
+// Takes a run directory, a profile, any file of a trace, or a folder that holds one trace. Throws
+// if a folder holds none or several.
 RunFiles find_run_files(const std::string& path);
 
 }  // namespace waitscope::trace

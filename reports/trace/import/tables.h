@@ -12,6 +12,7 @@ void add_definitions(const Definitions& definitions, const Tallies& tallies,
                      profile::Tables& shared);
 
 // Each rank's own tables, and what the shared ones take from them.
-void add_ranks(const Definitions& definitions, const Tallies& tallies, const ReplayResult& result, profile::Profile& profile);
+void add_ranks(const Definitions& definitions, const Tallies& tallies, const ReplayResult& result,
+               profile::Profile& profile);
 
 }  // namespace waitscope::trace

@@ -27,7 +27,8 @@ class Tallier : public Observer {
 
   RankTally& rank_of(std::uint32_t location);
   std::span<ThreadTally> threads_beside(std::uint32_t location);
-  void add_time(std::uint32_t location, std::uint32_t node, std::uint64_t from_ns, std::uint64_t to_ns);
+  void add_time(std::uint32_t location, std::uint32_t node, std::uint64_t from_ns,
+                std::uint64_t to_ns);
   void leave_parallel(std::uint32_t location, std::uint64_t time_ns);
   void enter(std::uint32_t location, std::uint32_t node, std::uint64_t time_ns);
   void begin_account(std::uint32_t location, std::uint64_t time_ns);

@@ -71,7 +71,7 @@ struct ThreadTally {
   std::uint64_t end_ns = 0;
   ActivityBins timeline;  // Leaves out pauses. Time outside every region counts as idle.
   bool joins_teams = false;
-  bool leads_teams = false;  // From outside any; true of every primary thread.
+  bool leads_teams = false;              // From outside any; true of every primary thread.
   std::vector<std::uint32_t> parallels;  // The nodes of the open parallel regions.
   bool has_forked = false;               // And has not yet entered the parallel region.
   std::uint64_t team_end_ns = kNever;    // When the primary thread left the open parallel region.

@@ -126,6 +126,7 @@ class Resolver {
       if (out_.program.empty()) out_.program = raw_.text(raw.linkage_name);
     } else if (raw_.text(raw.name) == "EZTrace finalize") {
       out_.program = raw_.text(raw.file);
+      out_.events = 0;  // It states 2 for every thread.
     }
   }
 
@@ -217,7 +218,8 @@ Archive::Archive(const std::string& anchor_path) : parts_(std::make_unique<Parts
   parts_->stem = anchor_path.substr(0, anchor_path.size() - kEnding.size());
   const auto read = [this] {
     const Otf2Reader reader = open_otf2(parts_->anchor_path);
-    if (size_of_whole_file(parts_->stem + ".def") == 0) throw TraceError("it has no definitions");
+    if (size_of_whole_file(parts_->stem + ".def") == 0)
+      throw TraceError("it has no definitions, which belong in " + parts_->stem + ".def");
     read_anchor(reader.get(), parts_->definitions);
     return RawDefinitions(reader.get());
   };

@@ -33,7 +33,7 @@ class References {
 };
 
 // Where a region's events count. Other tools wrap regions around the program and around bodies.
-enum class Shown : std::uint8_t { kAlways, kNever, kOnWorkers };
+enum class Shown : std::uint8_t { kAlways, kNever, kOnWorkers, kInTasks };
 
 struct Archive::Parts {
   std::string anchor_path;

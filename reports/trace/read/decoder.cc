@@ -56,7 +56,9 @@ Decoder::Decoder(const Archive::Parts& archive)
 // They hold the tables that translate the location's references, and its clock's offsets.
 void Decoder::read_local_definitions(const Location& location, const std::string& path) {
   if (size_of_whole_file(path) == 0) {
-    if (!archive_.definitions.is_waitscopes()) return;
+    // Other tools may write none, but without them these two's events would be misread.
+    const Definitions& trace = archive_.definitions;
+    if (!trace.is_waitscopes() && !trace.creator.starts_with("Score-P")) return;
     throw TraceError("its file " + std::string(base_name(path)) + " is missing");
   }
   OTF2_DefReader* definitions = OTF2_Reader_GetDefReader(reader_.get(), location.ref);

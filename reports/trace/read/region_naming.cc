@@ -127,6 +127,8 @@ Shown classify(RegionDefinition& region, OTF2_RegionRole role, OTF2_Paradigm par
   if (rule == nullptr) return Shown::kAlways;
   region.kind = rule->kind;
   if (rule->name != nullptr) region.name = rule->name;
+  // EZTrace enters its region for tasks on returning to the implicit one too.
+  if (lower == "openmp task") return Shown::kInTasks;
   region.is_team_barrier = region.kind == kOmpBarrier && region.name == "omp barrier";
   return rule->shown;
 }

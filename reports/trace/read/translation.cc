@@ -89,7 +89,8 @@ const auto kRegion = callback([](Record record, OTF2_RegionRef ref) {
   if (region == kNoIndex) {
     record.state.fault = "name a region that is not defined";
   } else if (archive.shown[region] == Shown::kAlways ||
-             (archive.shown[region] == Shown::kOnWorkers && record.state.location.thread != 0)) {
+             (archive.shown[region] == Shown::kOnWorkers && record.state.location.thread != 0) ||
+             (archive.shown[region] == Shown::kInTasks && record.state.is_in_task)) {
     record.add(kType).subject = region;
   }
 });
@@ -112,6 +113,7 @@ const auto kAccess = callback([](Record record, auto window, auto peer, auto byt
 
 template <EventType kType>
 const auto kTask = callback([](Record record, auto team, std::uint64_t creator, auto generation) {
+  if (kType == kTaskSwitch) record.state.is_in_task = generation != 0;
   record.add(kType, generation == 0 ? 0 : combine(team, creator << 32 | generation) | 1);
 });
 

@@ -14,6 +14,7 @@ struct Translation {
   const Location& location;
   std::vector<Event>* events = nullptr;
   std::uint64_t latest_ns = 0;
+  bool is_in_task = false;      // An explicit one.
   const char* fault = nullptr;  // Why a callback has stopped the reading.
   std::unordered_map<std::uint32_t, bool> is_in_first_group;  // By inter-communicator.
   std::unordered_map<OTF2_IoHandleRef, bool> is_writing;
