@@ -7,13 +7,19 @@ namespace {
 
 using namespace analysis;
 
+bool looks_like_formula(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(" \"");
+  return first != text.npos && std::string_view("=+-@").find(text[first]) != text.npos;
+}
+
 std::string cell(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(' ');
-  if (first == std::string_view::npos) return "";
-  const bool looks_like_formula =
-      std::string_view("=+-@").find(text[first]) != std::string_view::npos;
-  std::string quoted = looks_like_formula ? "\"'" : "\"";
-  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
+  if (text.find_first_not_of(' ') == text.npos) return "";
+  std::string quoted = "\"";
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    // In many languages a spreadsheet begins a new cell at a semicolon, whatever the quotes say.
+    if ((i == 0 || text[i - 1] == ';') && looks_like_formula(text.substr(i))) quoted += '\'';
+    quoted.append(text[i] == '"' ? 2 : 1, text[i]);
+  }
   return quoted + '"';
 }
 

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <bit>
 #include <map>
 #include <stdexcept>
@@ -109,27 +110,52 @@ std::string program_xml(const Analysis& analysis, std::vector<Index>& rows) {
   return "<program>\n" + regions + nodes + "</program>\n";
 }
 
-std::string system_xml(const Analysis& analysis) {
-  std::string xml =
-      "<system>\n<systemtreenode Id=\"0\">\n<name>job</name>\n<class>machine</class>\n";
-  std::size_t location = 0;
-  for (std::size_t i = 0; i < analysis.groups.size(); ++i) {
-    const RankGroup& group = analysis.groups[i];
+std::string group_xml(const RankGroup& group, std::size_t id, std::size_t rank,
+                      std::vector<const Lane*>& lanes) {
+  std::string xml = fmt::format(
+      "<locationgroup Id=\"{}\">\n<name>{}</name>\n<rank>{}</rank>\n<type>process</type>\n", id,
+      ranks_text(group.ranks), rank);
+  for (std::size_t i = 0; i < group.lanes.size(); ++i) {
     xml += fmt::format(
-        "<locationgroup Id=\"{0}\">\n<name>{1}</name>\n<rank>{0}</rank>\n<type>process</type>\n", i,
-        ranks_text(group.ranks));
-    for (std::size_t k = 0; k < group.lanes.size(); ++k) {
-      xml += fmt::format(
-          "<location Id=\"{}\">\n<name>thread "
-          "{}</name>\n<rank>{}</rank>\n<type>thread</type>\n</location>\n",
-          location++, group.lanes[k].thread, k);
-    }
-    xml += "</locationgroup>\n";
+        "<location Id=\"{}\">\n<name>thread {}</name>\n"
+        "<rank>{}</rank>\n<type>thread</type>\n</location>\n",
+        lanes.size(), group.lanes[i].thread, i);
+    lanes.push_back(&group.lanes[i]);
+  }
+  return xml + "</locationgroup>\n";
+}
+
+std::string host_of(const Analysis& analysis, const RankGroup& group) {
+  const auto host = [&](std::uint32_t rank) {
+    return std::ranges::lower_bound(analysis.ranks, rank, {}, &Rank::rank)->host;
+  };
+  const Index first = host(group.ranks.front());
+  return std::ranges::all_of(group.ranks, [&](std::uint32_t rank) { return host(rank) == first; })
+             ? analysis.run.hosts[first]
+             : "several hosts";
+}
+
+// Also gives the lanes in the order of their locations.
+std::string system_xml(const Analysis& analysis, std::vector<const Lane*>& lanes) {
+  std::map<std::string, std::vector<std::size_t>> groups_by_host;
+  for (std::size_t i = 0; i < analysis.groups.size(); ++i)
+    groups_by_host[host_of(analysis, analysis.groups[i])].push_back(i);
+  std::size_t nodes = 0, processes = 0;
+  const auto begin_node = [&](const std::string& name, const char* kind) {
+    return fmt::format("<systemtreenode Id=\"{}\">\n<name>{}</name>\n<class>{}</class>\n", nodes++,
+                       xml_text(name), kind);
+  };
+  std::string xml = "<system>\n" + begin_node("job", "machine");
+  for (const auto& [host, groups] : groups_by_host) {
+    xml += begin_node(host, "node");
+    for (const std::size_t i : groups) xml += group_xml(analysis.groups[i], processes++, i, lanes);
+    xml += "</systemtreenode>\n";
   }
   return xml + "</systemtreenode>\n<topologies>\n</topologies>\n</system>\n";
 }
 
-std::string anchor_xml(const Analysis& analysis, std::vector<Index>& rows) {
+std::string anchor_xml(const Analysis& analysis, std::vector<Index>& rows,
+                       std::vector<const Lane*>& lanes) {
   std::string xml = fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<cube version=\"4.4\">\n"
       "<attr key=\"Creator\" value=\"Waitscope "
@@ -143,7 +169,8 @@ std::string anchor_xml(const Analysis& analysis, std::vector<Index>& rows) {
         "<dtype>{}</dtype>\n<uom>{}</uom>\n<url></url>\n<descr></descr>\n</metric>\n",
         i, metric.label, metric.name, metric.unit == "sec" ? "DOUBLE" : "UINT64", metric.unit);
   }
-  return xml + "</metrics>\n" + program_xml(analysis, rows) + system_xml(analysis) + "</cube>\n";
+  return xml + "</metrics>\n" + program_xml(analysis, rows) + system_xml(analysis, lanes) +
+         "</cube>\n";
 }
 
 void add_metric(std::string& tar, std::size_t id, const std::vector<const Lane*>& lanes,
@@ -181,12 +208,9 @@ void add_metric(std::string& tar, std::size_t id, const std::vector<const Lane*>
 
 std::string cubex(const Analysis& analysis) {
   std::vector<const Lane*> lanes;
-  for (const RankGroup& group : analysis.groups) {
-    for (const Lane& lane : group.lanes) lanes.push_back(&lane);
-  }
   std::vector<Index> rows(analysis.paths.size());
   std::string tar;
-  add_to_tar(tar, "anchor.xml", anchor_xml(analysis, rows));
+  add_to_tar(tar, "anchor.xml", anchor_xml(analysis, rows, lanes));
   for (std::size_t id = 0; id < kMetrics.size(); ++id) add_metric(tar, id, lanes, rows);
   return tar.append(1024, '\0');
 }

@@ -23,7 +23,8 @@ Run run_tour(int ranks, const std::string& environment = "") {
                           .ranks = ranks,
                           .threads = 2,
                           .environment = "OMP_WAIT_POLICY=passive WAITSCOPE_METRICS=os "
-                                         "WAITSCOPE_PROBES=io,threads,heap " + environment});
+                                         "WAITSCOPE_PROBES=io,threads,heap " +
+                                         environment});
 }
 
 const Run& tour() {

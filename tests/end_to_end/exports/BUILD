@@ -6,5 +6,5 @@ end_to_end_test(
         "*.cc",
         "*.h",
     ]),
-    data = ["write_trace.py"],
+    data = glob(["*.py"]),
 )

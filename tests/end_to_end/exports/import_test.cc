@@ -78,7 +78,8 @@ BOOST_AUTO_TEST_CASE(bytes_belong_to_the_posting_call_and_counts_to_their_region
 BOOST_AUTO_TEST_CASE(every_command_takes_a_trace_by_any_of_its_names) {
   const std::string report = shell_or_throw("waitscope report trace", scorep()).out;
   BOOST_TEST(contains(report, "solver.c:18"));
-  for (const std::string name : {"trace/", "trace/traces.otf2", "trace/traces/"})
+  for (const std::string name :
+       {"trace/", "trace/traces.otf2", "trace/traces/", "trace/traces.def", "trace/traces/0.evt"})
     BOOST_TEST(shell_or_throw("waitscope report " + name, scorep()).out == report, name);
   for (const std::string command :
        {"report trace --html page.html", "score -r trace", "diff trace trace/traces.otf2",
@@ -93,19 +94,21 @@ BOOST_AUTO_TEST_CASE(a_trace_that_cannot_be_matched_gets_estimates_and_says_so) 
   BOOST_CHECK_CLOSE(per_step(region(json, "MPI_Wait")["time_s"]), 31, kExact);
   BOOST_CHECK_CLOSE(per_step(region(json, "MPI_Wait")["wait_s"]), 29, 10);
   BOOST_TEST(json["messages"].only()["bytes"].integer() == 800 * kSteps);
-  BOOST_TEST(json["time"]["omp_serial_s"].is_null());
+  BOOST_TEST(json["regions"].where("name", "MPI_Finalize").sum("time_s") == 0);
+  BOOST_TEST(region(json, "omp task")["visits"].integer() == 1);
+  BOOST_CHECK_CLOSE(region(json, "omp task")["time_s"].number(), 0.004, kExact);
   BOOST_TEST(contains(json["run"]["notices"].dump(), "MPI_Irecv"));
 }
 
 BOOST_AUTO_TEST_CASE(our_own_trace_gives_the_same_without_its_profile) {
-  const Run run = launch_or_throw(
-      {.command = build({.source = "page/tour.c",
-                         .mpi = true,
-                         .openmp = true,
-                         .flags = "-I" + quoted(product_prefix() + "/include")}),
-       .ranks = 2,
-       .threads = 2,
-       .environment = "OMP_WAIT_POLICY=passive WAITSCOPE_TRACE=1"});
+  const Run run =
+      launch_or_throw({.command = build({.source = "page/tour.c",
+                                         .mpi = true,
+                                         .openmp = true,
+                                         .flags = "-I" + quoted(product_prefix() + "/include")}),
+                       .ranks = 2,
+                       .threads = 2,
+                       .environment = "OMP_WAIT_POLICY=passive WAITSCOPE_TRACE=1"});
   const Json whole = export_json(run.directory);
   BOOST_TEST(export_json(run.directory + "/traces.otf2").dump() == whole.dump());
   shell_or_throw("rm profile.wsp", run.directory);
@@ -135,6 +138,20 @@ BOOST_AUTO_TEST_CASE(a_damaged_trace_gives_a_message) {
                  damage + ": " + outcome.err);
     }
     BOOST_TEST(shell("ls hurt.json*", scorep()).status != 0);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(what_is_not_a_trace_gets_a_message_with_the_remedy) {
+  for (const auto& [preparation, cause] :
+       {std::pair("mkdir it", "no .otf2 file"),
+        {"mkdir it && cp -r trace it/inner", "did you mean it/inner?"},
+        {"mkdir it && touch it/profile.cubex", "SCOREP_ENABLE_TRACING"},
+        {"cp -r trace it && rm it/traces.otf2", "lack traces.otf2"},
+        {"cp -r trace it && mv it/traces.otf2 it/mine.otf2", "it/mine.def"},
+        {"cp -r trace it && rm it/traces/0.def", "0.def is missing"}}) {
+    const Outcome outcome =
+        shell(std::string("rm -rf it && ") + preparation + " && waitscope report it", scorep());
+    BOOST_TEST((outcome.status == 2 && contains(outcome.err, cause)), outcome.err);
   }
 }
 

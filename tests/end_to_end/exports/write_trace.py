@@ -8,8 +8,11 @@ MPI_Init takes 100 ms, and so does each step. In milliseconds from a step's begi
   rank 1     [ solve: a team    ][irecv, wait      ]     [ allreduce ]
 
 In a team, thread 0 holds a critical section until 20 and then waits at the barrier; thread 1 wants
-it from 10, and works until 50. The style "eztrace" has no team, no MPI_Init, no roles or places,
-no end of a receive, and regions that cross at the end.
+it from 10, and works until 50. That is the style "scorep".
+
+"awkward" is the same with a clock that is 7% faster, and a hard name in place of "pack". "eztrace" has
+no team, no MPI_Init, no roles or places, no end of a receive, and regions that cross at the end.
+Its rank 0 begins 20 ms early, with a task of 4 ms that it runs in a barrier of 10 ms.
 """
 
 import sys
@@ -18,6 +21,7 @@ import otf2
 from otf2.enums import CollectiveOp, GroupType, MetricMode, Paradigm, RegionRole
 
 NO_ROOT = 0xFFFFFFFF
+AWKWARD_NAME = '=1,"a";@b => c\n<b>&]]>\\\t流 BYTES'
 TEAM_TIMES = [(0, 0, 20, 20), (10, 20, 30, 50)]
 
 
@@ -33,15 +37,16 @@ def communicator(
 
 
 class Rank:
-    def __init__(self, archive: otf2.writer.Writer, number: int, is_scorep: bool) -> None:
+    def __init__(self, archive: otf2.writer.Writer, number: int, style: str) -> None:
         self.definitions = archive.definitions
         self.number = number
-        self.is_scorep = is_scorep
+        self.is_scorep = style != "eztrace"
+        self.packing = AWKWARD_NAME if style == "awkward" else "pack"
         host = self.definitions.system_tree_node(f"node{number}", class_name="node")
         process = self.definitions.location_group(f"Rank {number}", system_tree_parent=host)
         self.locations = [
             self.definitions.location(f"thread {thread}", group=process)
-            for thread in range(2 if is_scorep else 1)
+            for thread in range(2 if self.is_scorep else 1)
         ]
         self.threads = [archive.event_writer_from_location(each) for each in self.locations]
         self.primary = self.threads[0]
@@ -53,7 +58,7 @@ class Rank:
             self.regions[name] = self.definitions.region(
                 name,
                 region_role=RegionRole.FUNCTION,
-                paradigm=paradigm if self.is_scorep else Paradigm.USER,
+                paradigm=paradigm if self.is_scorep and name != AWKWARD_NAME else Paradigm.USER,
                 source_file="/src/solver.c" if line and self.is_scorep else None,
                 begin_line_number=line if self.is_scorep else 0,
             )
@@ -88,7 +93,7 @@ class Rank:
     def exchange(self, at: int, step: int, world: otf2.definitions.Comm) -> None:
         events = self.primary
         if self.number == 0:
-            self.visit("pack", at + 50, at + 80, 30)
+            self.visit(self.packing, at + 50, at + 80, 30)
             events.enter(at + 80, self.region("MPI_Send"))
             events.mpi_send(at + 80, 1, world, 7, 800)
             events.leave(at + 81, self.region("MPI_Send"))
@@ -110,7 +115,13 @@ class Rank:
         name = f"team {self.number}"
         team = communicator(self.definitions, name, Paradigm.OPENMP, self.locations)
         counter = self.definitions.metric("PAPI_TOT_INS", metric_mode=MetricMode.ACCUMULATED_START)
-        self.primary.program_begin(0, "/bin/solver", ["-n"])
+        self.definitions.region(
+            "solver",
+            canonical_name="/bin/solver -n /tmp/input",
+            region_role=RegionRole.ARTIFICIAL,
+            paradigm=Paradigm.MEASUREMENT_SYSTEM,
+        )
+        self.primary.program_begin(0, "/bin/solver", ["-n", "/tmp/input"])
         self.primary.enter(0, self.region("main", 40))
         self.visit("MPI_Init", 0, 100)
         for step in range(steps):
@@ -125,8 +136,19 @@ class Rank:
         self.visit("MPI_Finalize", end, end + 10)
         self.primary.leave(end + 20, self.region("main"))
 
+    def task_as_eztrace(self, at: int, team: otf2.definitions.Comm) -> None:
+        self.primary.enter(at, self.region("OpenMP implicit barrier"))
+        for time, generation in ((at + 1, 1), (at + 5, 0)):
+            self.primary.leave(time, self.region("OpenMP task"))
+            self.primary.thread_task_switch(time, team, 0, generation)
+            self.primary.enter(time, self.region("OpenMP task"))
+        self.primary.leave(at + 10, self.region("OpenMP implicit barrier"))
+
     def run_as_eztrace(self, steps: int, world: otf2.definitions.Comm) -> None:
-        self.primary.enter(100, self.region("Working"))
+        self.primary.enter((80, 100)[self.number], self.region("Working"))
+        if self.number == 0:
+            team = communicator(self.definitions, "team", Paradigm.OPENMP, self.locations)
+            self.task_as_eztrace(80, team)
         for step in range(steps):
             self.exchange(100 + 100 * step, step, world)
         end = 100 + 100 * steps
@@ -136,10 +158,12 @@ class Rank:
 
 
 def main(style: str, folder: str, steps: str) -> None:
-    is_scorep = style == "scorep"
+    is_scorep = style != "eztrace"
+    ticks = 1070 if style == "awkward" else 1000
     name = "traces" if is_scorep else "eztrace_log"
-    with otf2.writer.open(folder, archive_name=name, timer_resolution=1000) as archive:
-        ranks = [Rank(archive, number, is_scorep) for number in range(2)]
+    with otf2.writer.open(folder, archive_name=name, timer_resolution=ticks) as archive:
+        archive.creator = "Score-P" if is_scorep else ""
+        ranks = [Rank(archive, number, style) for number in range(2)]
         group = archive.definitions.group
         primaries = [rank.locations[0] for rank in ranks]
         threads = [location for rank in ranks for location in rank.locations]

@@ -8,7 +8,7 @@
 #include "truth.h"
 
 enum { kSteps = 4, kLongName = 10000 };
-static const char kHostile[] = "=1+1,\"</script><img src=x onerror=alert(1)><!--&amp;日本";
+static const char kHostile[] = "=1+1,\"</script><img src=x onerror=alert(1)><!--&amp;日本;=2";
 
 static __attribute__((noinline)) void uneven(int rank) { compute_for(rank == 0 ? 0.08 : 0.01); }
 

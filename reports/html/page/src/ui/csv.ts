@@ -3,8 +3,9 @@ export type Value = string | number | null | undefined;
 function field(value: Value): string {
   if (value == null) return "";
   if (typeof value === "number") return String(value);
-  // A spreadsheet would run such text as a formula, also after leading blanks.
-  const inert = /^(\s*[=+\-@]|[\t\r\n])/.test(value) ? `'${value}` : value;
+  // A spreadsheet would run such text as a formula, also after blanks. In many languages it begins
+  // a new cell at a semicolon, whatever the quotes say.
+  const inert = value.replace(/(?<=^|;)(?=[\s"]*[=+\-@])|^(?=[\t\r\n])/g, "'");
   return `"${inert.replaceAll('"', '""')}"`;
 }
 
