@@ -22,7 +22,7 @@ struct CriticalShare {
 struct CriticalPart {
   std::string name;         // A function or a region.
   Index path = kNone;       // The one that has most of it.
-  Index region = kNone;  // If it is one.
+  Index region = kNone;     // If it is one.
   Index before = kNone;     // For compute that no sample named: the region that it leads up to.
   bool is_sampled = false;  // Samples shared the exact time out among functions.
   double time_s = 0;
@@ -64,7 +64,7 @@ struct TraceFigures {
   double flush_s = 0;
   // In calls whose other side the trace does not show. Their waiting is still an estimate.
   double unpaired_s = 0;
-  std::vector<PatternTotal> patterns;  // By profile::WaitPattern.
+  std::vector<PatternTotal> patterns;  // By profile::WaitPattern, and then MPI_Finalize.
   CriticalPath critical_path;
 };
 

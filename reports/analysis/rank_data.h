@@ -14,9 +14,9 @@ struct Measure {
   Index node = 0;
   std::uint64_t visits = 0;
   double self_s = 0;
-  double account_s = 0;  // The part of self_s inside the time account.
-  double wait_s = 0;     // The part of account_s that an MPI call spent waiting.
-  double runtime_s = 0;  // The part of account_s that samples show to be OpenMP's overhead.
+  double account_s = 0;        // The part of self_s inside the time account.
+  double wait_s = 0;           // The part of account_s that an MPI call spent waiting.
+  double runtime_s = 0;        // The part of account_s that samples show to be OpenMP's overhead.
   double off_processor_s = 0;  // The part of self_s that is compute, but asleep or pushed aside.
   double shortest_s = 0;
   double longest_s = 0;

@@ -45,8 +45,10 @@ void StretchNamer::turn_to(const RankData& rank) {
   own_.clear();
   for (const auto& row : rank.tables.rows<profile::SampleRow>()) {
     const Index node = catalog_.find_node(row.node);
-    if (row.is_startup || time_class_of(catalog_.nodes()[node].kind) != TimeClass::kCompute) continue;
-    own_[{row.thread, row.node}][catalog_.locate(node, row.frame).path] += static_cast<double>(row.weight);
+    if (row.is_startup || time_class_of(catalog_.nodes()[node].kind) != TimeClass::kCompute)
+      continue;
+    own_[{row.thread, row.node}][catalog_.locate(node, row.frame).path] +=
+        static_cast<double>(row.weight);
   }
 }
 
@@ -54,7 +56,8 @@ Tally StretchNamer::mix_of(const profile::CriticalRow& row) const {
   const auto own = own_.find({row.thread, row.node});
   if (own == own_.end()) return {};
   const auto next_wait = next_waits_.find({row.node, row.next});
-  const auto lead_up = lead_ups_.find({row.node, next_wait == next_waits_.end() ? 0 : next_wait->second});
+  const auto lead_up =
+      lead_ups_.find({row.node, next_wait == next_waits_.end() ? 0 : next_wait->second});
   const auto all = all_lead_ups_.find(row.node);
   Tally mix;
   if (lead_up != lead_ups_.end()) {

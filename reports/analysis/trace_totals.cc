@@ -12,7 +12,7 @@ using profile::RegionKind;
 
 constexpr double kNoticeableShare = 0.01;
 
-constexpr std::array<PatternTotal, profile::kWaitPatternCount> kPatterns = {{
+constexpr std::array<PatternTotal, profile::kWaitPatternCount + 1> kPatterns = {{
     {"late_sender", "Late sender"},
     {"late_receiver", "Late receiver"},
     {"all_to_all", "Barrier or all-to-all collective"},
@@ -23,6 +23,7 @@ constexpr std::array<PatternTotal, profile::kWaitPatternCount> kPatterns = {{
     {"omp_barrier", "OpenMP barrier"},
     {"omp_tasks", "OpenMP taskwait or taskgroup"},
     {"omp_lock", "OpenMP lock or critical section"},
+    {"finalize", "Last rank to reach MPI_Finalize"},
 }};
 
 bool computes(const Node& node) { return time_class_of(node.kind) == TimeClass::kCompute; }
@@ -46,26 +47,73 @@ void TraceTotals::add(const RankData& rank) {
   if (!analysis_.trace) return;
   for (const auto& row : rank.tables.rows<profile::ExactWaitRow>()) {
     const auto pattern = static_cast<std::size_t>(row.pattern);
-    if (pattern >= kPatterns.size()) continue;
+    if (pattern >= profile::kWaitPatternCount) continue;
     analysis_.trace->patterns[pattern].waits += row.waits;
     analysis_.trace->patterns[pattern].wait_s += seconds(row.wait_ns);
   }
+  analysis_.trace->patterns.back().waits += rank.finalize_wait_s > 0;
+  analysis_.trace->patterns.back().wait_s += rank.finalize_wait_s;
   for (const auto& row : rank.tables.rows<profile::TracedCallRow>()) {
     unpaired_[catalog_.nodes()[catalog_.find_node(row.node)].region] += seconds(row.unpaired_ns);
   }
   const auto rows = rank.tables.rows<profile::CriticalRow>();
-  if (!rows.empty()) namer_->turn_to(rank);
-  for (const profile::CriticalRow& row : rows) add_critical_time(rank, row);
+  if (rows.empty()) return;
+  namer_->turn_to(rank);
+  const HiddenShares hidden = hidden_shares(rank);
+  for (const profile::CriticalRow& row : rows) add_critical_time(rank, row, hidden);
 }
 
-void TraceTotals::add_critical_time(const RankData& rank, const profile::CriticalRow& row) {
+// In a trace, starting a team and passing on a lock are part of their constructs. The profile has
+// timed them apart.
+TraceTotals::HiddenShares TraceTotals::hidden_shares(const RankData& rank) const {
+  HiddenShares hidden;
+  for (const ThreadData& thread : rank.threads) {
+    for (const Measure& measure : thread.measures) {
+      const Node& node = catalog_.nodes()[measure.node];
+      if (node.kind == RegionKind::kOmpOverhead || node.kind == RegionKind::kOmpLockWait) {
+        hidden[{thread.row.thread, node.parent}][time_class_of(node.kind)] += measure.account_s;
+      } else if (computes(node) && (profile::is_openmp(node.kind) || measure.runtime_s > 0)) {
+        TimeAccount& own = hidden[{thread.row.thread, measure.node}];
+        own[TimeClass::kCompute] += measure.account_s - measure.runtime_s;
+        own[TimeClass::kOmpOverhead] += measure.runtime_s;
+      }
+    }
+  }
+  for (const auto& row : rank.tables.rows<profile::ExactWaitRow>()) {
+    if (row.pattern != profile::WaitPattern::kOmpLock) continue;
+    double& lock_s = hidden[{row.thread, catalog_.find_node(row.node)}][TimeClass::kLock];
+    lock_s = std::max(0.0, lock_s - seconds(row.wait_ns));
+  }
+  for (auto& [key, time] : hidden) {
+    const double total_s = time.total_s();
+    for (double& part : time.classes) part = ratio(part, total_s);
+  }
+  return hidden;
+}
+
+void TraceTotals::add_critical_time(const RankData& rank, const profile::CriticalRow& row,
+                                    const HiddenShares& hidden) {
   const Index index = catalog_.find_node(row.node);
   const Node& node = catalog_.nodes()[index];
   double time_s = seconds(row.critical_ns);
   ranks_[rank.rank] += time_s;
+  TimeAccount& classes = analysis_.trace->critical_path.time;
   // What is left of a barrier after its waiting is the runtime's own work.
-  analysis_.trace->critical_path
-      .time[node.kind == RegionKind::kOmpBarrier ? TimeClass::kOmpOverhead : time_class_of(node.kind)] += time_s;
+  TimeAccount shares;
+  if (node.kind == RegionKind::kOmpBarrier) {
+    shares[TimeClass::kOmpOverhead] = 1;
+  } else if (const auto found = hidden.find({row.thread, index}); found != hidden.end()) {
+    shares = found->second;
+  }
+  const double runtime_s = time_s * shares[TimeClass::kOmpOverhead];
+  const double lock_s = time_s * shares[TimeClass::kLock];
+  if (runtime_s > 0) parts_[{PartKind::kRuntime, kNone, kNone}][node.path] += runtime_s;
+  if (lock_s > 0) parts_[key_of_stretch(row.node, row.next)][node.path] += lock_s;
+  time_s -= runtime_s + lock_s;
+  classes[TimeClass::kOmpOverhead] += runtime_s;
+  classes[TimeClass::kLock] += lock_s;
+  if (time_s <= 0) return;
+  classes[time_class_of(node.kind)] += time_s;
 
   const ThreadData* thread = rank.find_thread(row.thread);
   const Measure* measure = thread == nullptr ? nullptr : thread->find(index);
@@ -104,6 +152,7 @@ std::string TraceTotals::name_of(const PartKey& key) const {
   if (kind == PartKind::kFunction) return analysis_.code.function_name(index);
   if (kind == PartKind::kRegion) return analysis_.regions[index].name;
   if (kind == PartKind::kOffProcessor) return kOffProcessorName;
+  if (kind == PartKind::kRuntime) return "omp runtime";
   return next == kNone ? "compute at the end" : "compute before " + analysis_.regions[next].name;
 }
 
@@ -125,13 +174,14 @@ void TraceTotals::list_parts(CriticalPath& path) const {
     const auto [kind, index, next] = key;
     const double time_s = sum_of(paths);
     if (time_s <= 0) continue;
-    path.parts.push_back({.name = name_of(key),
-                          .path = largest_first(paths, 1).front().first,
-                          .region = kind == PartKind::kRegion ? index : kNone,
-                          .before = next,
-                          .is_sampled = kind == PartKind::kFunction || kind == PartKind::kOffProcessor,
-                          .time_s = time_s,
-                          .imbalance_s = above_mean(time_s, busy_s[key])});
+    path.parts.push_back(
+        {.name = name_of(key),
+         .path = largest_first(paths, 1).front().first,
+         .region = kind == PartKind::kRegion ? index : kNone,
+         .before = next,
+         .is_sampled = kind == PartKind::kFunction || kind == PartKind::kOffProcessor,
+         .time_s = time_s,
+         .imbalance_s = kind == PartKind::kRuntime ? 0 : above_mean(time_s, busy_s[key])});
     for (const auto& [each, part_s] : paths) by_path[each] += part_s;
   }
   sort_largest_first(path.parts, &CriticalPart::time_s);
@@ -166,7 +216,8 @@ void TraceTotals::list_regions(CriticalPath& path) const {
 void TraceTotals::list_segments(CriticalPath& path) const {
   for (const auto& row : shared_.rows<profile::CriticalSegmentRow>()) {
     const double earliest_s = path.segments.empty() ? 0 : path.segments.back().from_s;
-    const double from_s = std::min(std::max(seconds(row.from_ns) - seconds(row.paused_ns), earliest_s), path.length_s);
+    const double from_s = std::min(
+        std::max(seconds(row.from_ns) - seconds(row.paused_ns), earliest_s), path.length_s);
     if (!path.segments.empty()) path.segments.back().to_s = from_s;
     path.segments.push_back({row.rank, row.thread, from_s, path.length_s});
   }

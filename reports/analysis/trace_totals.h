@@ -18,11 +18,16 @@ class TraceTotals {
   void finish();
 
  private:
-  enum class PartKind : std::uint8_t { kFunction, kRegion, kOffProcessor, kUnnamed };
+  enum class PartKind : std::uint8_t { kFunction, kRegion, kOffProcessor, kRuntime, kUnnamed };
   // With a function, a region, or for kUnnamed the enclosing region and the next one.
   using PartKey = std::tuple<PartKind, Index, Index>;
 
-  void add_critical_time(const RankData& rank, const profile::CriticalRow& row);
+  // By thread and node: of its time outside waits, the shares that are not the program's own.
+  using HiddenShares = std::map<std::pair<std::uint32_t, Index>, TimeAccount>;
+
+  HiddenShares hidden_shares(const RankData& rank) const;
+  void add_critical_time(const RankData& rank, const profile::CriticalRow& row,
+                         const HiddenShares& hidden);
   PartKey key_of_stretch(Id node, Id next) const;
   PartKey key_of_path(Index path) const;
   std::string name_of(const PartKey& key) const;

@@ -35,7 +35,11 @@ std::string time_section(const Analysis& analysis) {
                          analysis.ranks.size() > 1
                              ? " Here and below, least, mean and most are the seconds of one rank."
                              : "",
-                         outside, run.uses_mpi && !analysis.trace ? " MPI's split into waiting and transfer is estimated; a run with --trace makes it exact." : ""));
+                         outside,
+                         run.uses_mpi && !analysis.trace
+                             ? " MPI's split into waiting and transfer is estimated; a run with "
+                               "--trace makes it exact."
+                             : ""));
 }
 
 std::string efficiency_section(const Efficiency& efficiency) {

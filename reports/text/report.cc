@@ -28,7 +28,8 @@ std::string opening(const Analysis& analysis) {
   const std::optional<int> score = analysis.efficiency.score();
   text += wrapped(score ? fmt::format("Score {} of 100. ", *score) : "", analysis.verdict);
   if (analysis.trace) {
-    text += fmt::format("Waits are exact: they come from a trace of {}.\n", analysis::counted(analysis.trace->events, "event"));
+    text += fmt::format("Waits are exact: they come from a trace of {}.\n",
+                        analysis::counted(analysis.trace->events, "event"));
   }
   if (!run.notices.empty()) text += '\n';
   for (const analysis::Notice& notice : run.notices) text += wrapped("Note: ", notice.text);
@@ -76,9 +77,9 @@ std::string region_text(const Analysis& analysis, const analysis::Region& region
 
 std::string report(const Analysis& analysis) {
   return opening(analysis) + findings_text(analysis, analysis.diagnosis) +
-         whereabouts_section(analysis) + account_sections(analysis) + trace_sections(analysis) + hotspot_sections(analysis) +
-         region_sections(analysis) + communication_sections(analysis) + counter_sections(analysis) +
-         rank_sections(analysis) + resource_sections(analysis) +
+         whereabouts_section(analysis) + account_sections(analysis) + trace_sections(analysis) +
+         hotspot_sections(analysis) + region_sections(analysis) + communication_sections(analysis) +
+         counter_sections(analysis) + rank_sections(analysis) + resource_sections(analysis) +
          heading("Self time by type of region") +
          score_text(analysis::score_table(analysis).types) + run_section(analysis.run);
 }

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "reports/analysis/hotspot_rows.h"
+#include "reports/analysis/ordering.h"
 #include "reports/text/findings.h"
 #include "reports/text/sections.h"
 
@@ -95,9 +97,15 @@ Lines critical_path_lines(const Analysis& analysis) {
   const analysis::CriticalPath& path = analysis.trace->critical_path;
   std::string line = "  Waits are exact.";
   const char* separator = " Critical path: ";
-  for (const analysis::CriticalPart& part : path.parts) {
-    const double share = analysis::ratio(part.time_s, path.length_s);
-    const std::string item = fmt::format("{}{} {:.0f}%", separator, clipped(part.name, kNameWidth), 100 * share);
+  // There is no room for the places that tell calls of one name apart.
+  std::map<std::string, double> by_name;
+  for (const analysis::CriticalPart& part : path.parts) by_name[part.name] += part.time_s;
+  std::vector<std::pair<std::string, double>> parts(by_name.begin(), by_name.end());
+  analysis::sort_largest_first(parts, [](const auto& part) { return part.second; });
+  for (const auto& [name, time_s] : parts) {
+    const double share = analysis::ratio(time_s, path.length_s);
+    const std::string item =
+        fmt::format("{}{} {:.0f}%", separator, clipped(name, kNameWidth), 100 * share);
     if (share < 0.03 || line.size() + item.size() > kPageWidth) break;
     line += item;
     separator = ", ";

@@ -13,7 +13,8 @@ constexpr std::size_t kMostRanksNamed = 6;
 
 std::string part_text(const Analysis& analysis, const CriticalPart& part) {
   if (part.region != kNone) return region_text(analysis, analysis.regions[part.region]);
-  if (part.before != kNone) return "compute before " + region_text(analysis, analysis.regions[part.before]);
+  if (part.before != kNone)
+    return "compute before " + region_text(analysis, analysis.regions[part.before]);
   return clipped(part.name, kNameWidth);
 }
 
@@ -25,7 +26,8 @@ std::string makeup_text(const Analysis& analysis, const CriticalPath& path) {
     classes += fmt::format("{}{} {}", classes.empty() ? "" : ", ", label, percent_text(share));
   }
   std::string ranks;
-  for (std::size_t i = 0; analysis.run.ranks > 1 && i < path.ranks.size() && i < kMostRanksNamed; ++i) {
+  for (std::size_t i = 0; analysis.run.ranks > 1 && i < path.ranks.size() && i < kMostRanksNamed;
+       ++i) {
     ranks += fmt::format("{} rank {} for {}", i == 0 ? " It runs on" : ",", path.ranks[i].index,
                          percent_text(ratio(path.ranks[i].time_s, path.length_s)));
   }
@@ -51,11 +53,12 @@ std::string part_section(const Analysis& analysis, const CriticalPath& path) {
   }
   return heading("The critical path") + wrapped("  ", makeup_text(analysis, path)) + "\n" +
          table.text() + rest_note(shown, path.parts.size()) + "\n" +
-         wrapped("  ", fmt::format("Times are wall time. Imbalance is the part above the mean of all "
-                                   "threads, which sharing that work evenly would save.{}",
-                                   has_samples ? " With ~, samples have divided an exact time among "
-                                                 "functions."
-                                               : ""));
+         wrapped("  ",
+                 fmt::format("Times are wall time. Imbalance is the part above the mean of all "
+                             "threads, which sharing that work evenly would save.{}",
+                             has_samples ? " With ~, samples have divided an exact time among "
+                                           "functions."
+                                         : ""));
 }
 
 std::string region_section(const Analysis& analysis, const CriticalPath& path) {
@@ -65,11 +68,13 @@ std::string region_section(const Analysis& analysis, const CriticalPath& path) {
   });
   sort_largest_first(shares, &CriticalShare::with_nested_s);
   const Table table({"time[s]", "share", "self[s]", "imbalance[s]", "<region"});
-  return table_section("Regions on the critical path", table, shares, [&](const CriticalShare& share) {
-    return Cells{seconds_text(share.with_nested_s),
-                 percent_text(ratio(share.with_nested_s, path.length_s)), seconds_text(share.time_s),
-                 seconds_text(share.imbalance_s), region_text(analysis, analysis.regions[share.index])};
-  });
+  return table_section("Regions on the critical path", table, shares,
+                       [&](const CriticalShare& share) {
+                         return Cells{seconds_text(share.with_nested_s),
+                                      percent_text(ratio(share.with_nested_s, path.length_s)),
+                                      seconds_text(share.time_s), seconds_text(share.imbalance_s),
+                                      region_text(analysis, analysis.regions[share.index])};
+                       });
 }
 
 std::string pattern_section(std::vector<PatternTotal> patterns) {

@@ -39,7 +39,7 @@ struct NodeEvidence {
   Amounts waiting;                    // By rank, rising.
   Amounts waited_for;                 // By peer; a peer may come more than once.
   double receiving_s = 0;             // Of the time in `waited_for`.
-  bool has_pairs = false;  // Evidence::waits says who waited for whom.
+  bool has_pairs = false;             // Evidence::waits says who waited for whom.
   std::vector<double> thread_wait_s;  // At a barrier, by thread number; negative if never there.
   Tally lock_holders;                 // Of a pthread lock: waiting by entry of Evidence::holders.
   std::map<Id, double> counters;      // By event.

@@ -59,7 +59,9 @@ Measure* find_measure(RankData& data, std::uint32_t thread, Index node) {
 }  // namespace
 
 WaitSplit::WaitSplit(const profile::Profile& profile, const Catalog& catalog)
-    : catalog_(catalog), is_exact_(profile::has_exact_waits(profile.shared)), collectives_(catalog.nodes().size()) {
+    : catalog_(catalog),
+      is_exact_(profile::has_exact_waits(profile.shared)),
+      collectives_(catalog.nodes().size()) {
   sample_collectives(profile);
   measure_transfers(profile.shared);
 }
@@ -132,7 +134,8 @@ void WaitSplit::take_exact_waits(RankData& data) {
   for (const auto& row : data.tables.rows<profile::TracedCallRow>()) {
     Measure* measure = measure_of(row);
     if (measure == nullptr) continue;
-    const double explained = ratio(seconds(row.self_ns) - seconds(row.unpaired_ns), measure->account_s);
+    const double explained =
+        ratio(seconds(row.self_ns) - seconds(row.unpaired_ns), measure->account_s);
     measure->wait_s *= explained > kNearlyWhole ? 0 : 1 - std::max(explained, 0.0);
   }
   for (const auto& row : data.tables.rows<profile::ExactWaitRow>()) {

@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 namespace waitscope::trace {
 namespace {
 
+constexpr int kLargestChunkBytes = OTF2_CHUNK_SIZE_MAX;
 constexpr std::size_t kMostRecords = 1 << 13;
 // One record may have 255 metrics. Pages that are never written cost nothing.
 constexpr std::size_t kSharedBytes = kMostRecords * 256 * sizeof(Event);
@@ -33,7 +35,12 @@ struct EventReader::Parts {
 
   // In the helper. From a location and a count to the events, the records so far and "more".
   HelperProcess::Words answer(const Archive::Parts& archive, HelperProcess::Words question) {
-    if (!decoder) decoder.emplace(archive);
+    if (!decoder) {
+      // The library allocates and clears chunks for each location; fresh pages would be slow.
+      mallopt(M_MMAP_THRESHOLD, kLargestChunkBytes);
+      mallopt(M_TRIM_THRESHOLD, 2 * kLargestChunkBytes);
+      decoder.emplace(archive);
+    }
     batch.clear();
     const bool has_more = decoder->read(question.first, question.second, batch);
     std::ranges::copy(batch, shared.get());

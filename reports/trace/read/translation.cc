@@ -203,6 +203,14 @@ void subscribe_to_windows(OTF2_EvtReaderCallbacks* to) {
         event->flow = Flow::kAllToAll;
         event->count = record.attribute(archive.sequence_attribute, 1);
       }));
+  // Other tools write a collective's records for MPI_Win_free as well.
+  OTF2_EvtReaderCallbacks_SetRmaWinDestroyCallback(
+      to, callback([](Record record, auto window) {
+        const Archive::Parts& archive = record.state.archive;
+        if (!archive.definitions.is_waitscopes()) return;
+        Event* event = record.add_between(kCollective, archive.windows[window], kNoIndex, 0);
+        if (event != nullptr) event->flow = Flow::kAllToAll;
+      }));
   OTF2_EvtReaderCallbacks_SetRmaGroupSyncCallback(
       to, callback([](Record record, auto, auto window, auto group) {
         const Archive::Parts& archive = record.state.archive;

@@ -17,7 +17,7 @@ std::int64_t offset_at(std::span<const ClockPoint> points, std::uint64_t time) {
   return last.offset + std::llrint(slope * static_cast<double>(time - last.time));
 }
 
-std::span<const Event> Cursor::load(EventReader& reader, std::size_t count) {
+std::span<Event> Cursor::load(EventReader& reader, std::size_t count) {
   events_.erase(events_.begin(),
                 events_.begin() + static_cast<std::ptrdiff_t>(std::exchange(at_, 0)));
   const std::size_t known = events_.size();

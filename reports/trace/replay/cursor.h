@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "aggregator/trace/conventions.h"
@@ -19,10 +20,15 @@ class Cursor {
   std::size_t size() const { return events_.size() - at_; }
   const Event& operator[](std::size_t ahead) const { return events_[at_ + ahead]; }
   void advance() { ++at_; }
+  // With many locations, the next events have long left the cache when their turn comes.
+  void prefetch() const {
+    for (std::size_t i = 0; i < std::min<std::size_t>(size(), 16); ++i)
+      __builtin_prefetch(&events_[at_ + i]);
+  }
   bool can_load() const { return has_more_; }
 
   // Gives the new events, and may move the others.
-  std::span<const Event> load(EventReader& reader, std::size_t count);
+  std::span<Event> load(EventReader& reader, std::size_t count);
 
  private:
   std::uint32_t location_;

@@ -8,18 +8,22 @@ namespace {
 constexpr std::size_t kEventsInView = 1 << 19;  // Over all locations.
 
 bool is_completion(const Event& event) {
-  return event.type == EventType::kReceiveEnd || event.type == EventType::kCollectiveEnd;
+  return event.type == EventType::kReceiveEnd || event.type == EventType::kCollectiveEnd ||
+         event.type == EventType::kCancel;
 }
 
 bool is_post(const Event& event) {
   return event.type == EventType::kReceivePost || event.type == EventType::kCollectivePost;
 }
 
-Id request_key(std::uint32_t rank, const Event& event) {
-  const bool is_receive =
-      event.type == EventType::kReceivePost || event.type == EventType::kReceiveEnd;
-  return combine(key_of(rank, is_receive), event.id);
+Id request_key(const Event& event) {
+  const bool is_collective =
+      event.type == EventType::kCollectivePost || event.type == EventType::kCollectiveEnd;
+  return combine(is_collective, event.id);
 }
+
+// In a field that a post has no use for: how many events later it completes, or 0 if unknown.
+constexpr auto kDistance = &Event::received;
 
 }  // namespace
 
@@ -28,7 +32,8 @@ Feed::Feed(const Archive& archive, const ClockCorrections& corrections)
       corrections_(corrections),
       reader_(archive),
       batch_(std::clamp<std::size_t>(kEventsInView / archive.definitions().locations.size(), 256,
-                                     8192)) {
+                                     8192)),
+      completions_(archive.definitions().ranks.size()) {
   for (std::uint32_t i = 0; i < archive.definitions().locations.size(); ++i) {
     cursors_.push_back(new_cursor(i));
   }
@@ -43,40 +48,55 @@ Cursor Feed::new_cursor(std::uint32_t location) const {
 const Event* Feed::load_until(std::uint32_t location, std::size_t ahead) {
   Cursor& cursor = cursors_[location];
   while (ahead >= cursor.size() && cursor.can_load()) {
-    for (const Event& event : cursor.load(reader_, batch_)) {
-      if (is_completion(event)) remember(archive_.definitions().locations[location].rank, event);
-    }
+    link_requests(archive_.definitions().locations[location].rank, cursor.load(reader_, batch_));
   }
   return ahead < cursor.size() ? &cursor[ahead] : nullptr;
 }
 
+void Feed::link_requests(std::uint32_t rank, std::span<Event> batch) {
+  FlatMap<Event*> posts;
+  for (Event& event : batch) {
+    if (is_post(event)) posts[request_key(event)] = &event;
+    if (!is_completion(event)) continue;
+    const Id key = request_key(event);
+    if (Event** post = posts.find(key)) {
+      (*post)->*kDistance = &event - *post;
+      posts.erase(key);
+    } else {
+      remember(rank, event);
+    }
+  }
+}
+
 void Feed::remember(std::uint32_t rank, const Event& completion) {
-  std::vector<Event>& known = completions_[request_key(rank, completion)];
+  std::vector<Event>& known = completions_[rank][request_key(completion)];
   const auto place = std::ranges::lower_bound(known, completion.time, {}, &Event::time);
   if (place == known.end() || place->time != completion.time) known.insert(place, completion);
 }
 
 void Feed::forget(std::uint32_t rank, const Event& completion) {
-  const Id key = request_key(rank, completion);
-  std::vector<Event>* known = completions_.find(key);
+  const Id key = request_key(completion);
+  std::vector<Event>* known = completions_[rank].find(key);
   if (known == nullptr) return;
   known->erase(known->begin(), std::ranges::upper_bound(*known, completion.time, {}, &Event::time));
-  if (known->empty()) completions_.erase(key);
+  if (known->empty()) completions_[rank].erase(key);
 }
 
 const Event* Feed::find(std::uint32_t rank, const Event& post) {
-  const std::vector<Event>* known = completions_.find(request_key(rank, post));
+  const std::vector<Event>* known = completions_[rank].find(request_key(post));
   if (known == nullptr) return nullptr;
   const auto found = std::ranges::lower_bound(*known, post.time, {}, &Event::time);
   return found == known->end() ? nullptr : &*found;
 }
 
-std::optional<Event> Feed::completion_of(std::uint32_t rank, Event post) {
-  if (const Event* found = find(rank, post)) return *found;
+std::optional<Event> Feed::completion_of(std::uint32_t location, std::size_t ahead) {
+  const Event post = cursors_[location][ahead];
+  if (post.*kDistance != 0) return cursors_[location][ahead + post.*kDistance];
+  const std::uint32_t rank = archive_.definitions().locations[location].rank;
   const Process& process = archive_.definitions().ranks[rank];
   bool sees_all = true;
   for (std::uint32_t i = 0; i < process.locations; ++i) {
-    peek(process.first_location + i, batch_);
+    peek(process.first_location + i, ahead + batch_ / 2);
     sees_all = sees_all && !cursors_[process.first_location + i].can_load();
   }
   do {
@@ -109,7 +129,7 @@ bool Feed::scout_further(std::uint32_t rank, std::uint64_t since_ns) {
     const Event event = (*first)[0];
     first->advance();
     ++scout.position;
-    const Id key = request_key(rank, event);
+    const Id key = request_key(event);
     Scout::Post& post = scout.posts[key];
     if (is_post(event)) {
       post = {first, scout.position};

@@ -20,9 +20,10 @@ class Feed {
     return ahead < cursor.size() ? &cursor[ahead] : load_until(location, ahead);
   }
   void advance(std::uint32_t location) { cursors_[location].advance(); }
+  void prefetch(std::uint32_t location) const { cursors_[location].prefetch(); }
 
-  // The event that completes a kReceivePost or kCollectivePost, if there is one.
-  std::optional<Event> completion_of(std::uint32_t rank, Event post);
+  // The event that completes or cancels the kReceivePost or kCollectivePost that peek() has given.
+  std::optional<Event> completion_of(std::uint32_t location, std::size_t ahead = 0);
   // To be called for each such event once it has been replayed.
   void forget(std::uint32_t rank, const Event& completion);
 
@@ -42,6 +43,7 @@ class Feed {
 
   Cursor new_cursor(std::uint32_t location) const;
   const Event* load_until(std::uint32_t location, std::size_t ahead);
+  void link_requests(std::uint32_t rank, std::span<Event> batch);
   void remember(std::uint32_t rank, const Event& completion);
   const Event* find(std::uint32_t rank, const Event& post);
   bool scout_further(std::uint32_t rank, std::uint64_t since_ns);
@@ -51,7 +53,8 @@ class Feed {
   EventReader reader_;
   std::size_t batch_;
   std::vector<Cursor> cursors_;
-  FlatMap<std::vector<Event>> completions_;  // Some tools use a request's id again.
+  // By rank, those that were not read with their posts. Some tools use a request's id again.
+  std::vector<FlatMap<std::vector<Event>>> completions_;
   std::optional<EventReader> scouts_reader_;
   std::map<std::uint32_t, Scout> scouts_;
 };

@@ -16,7 +16,8 @@ Ledger::Ledger(const Definitions& definitions, const ReplayOptions& options)
       has_known_nodes_(!options.nodes.empty()),
       stretches_of_(definitions.locations.size()),
       waits_of_(definitions.locations.size()) {
-  const auto root = std::ranges::find(options.nodes, profile::RegionKind::kThread, &KnownNode::kind);
+  const auto root =
+      std::ranges::find(options.nodes, profile::RegionKind::kThread, &KnownNode::kind);
   add_node({root == options.nodes.end() ? 0 : root->id});
   for (std::uint32_t i = 0; i < definitions.regions.size(); ++i) {
     const RegionDefinition& region = definitions.regions[i];
@@ -66,6 +67,7 @@ std::uint32_t Ledger::find_stretch(std::uint32_t cell, std::uint32_t next_node) 
     stretches.push_back({cell, next_node, next_cell});
     stretches_of_[location].push_back(stretch);
   }
+  stretches[cells[cell].recent_stretch].successor = stretch;
   return cells[cell].recent_stretch = stretch;
 }
 

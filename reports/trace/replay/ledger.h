@@ -25,6 +25,7 @@ class Ledger {
     std::uint32_t next_node = kNoIndex;
     std::uint32_t next_cell = kNoIndex;
     std::uint32_t next_wait = 0;  // A node.
+    std::uint32_t successor = 0;  // The cell's stretch that came after this one last time.
     bool awaits_next_wait = false;
     std::uint64_t busy_ns = 0;
   };
@@ -37,8 +38,11 @@ class Ledger {
   }
   std::uint32_t cell_of(std::uint32_t location, std::uint32_t node);
   std::uint32_t stretch_towards(std::uint32_t cell, std::uint32_t next_node) {
-    const std::uint32_t recent = cells[cell].recent_stretch;
-    return stretches[recent].next_node == next_node ? recent : find_stretch(cell, next_node);
+    std::uint32_t& recent = cells[cell].recent_stretch;
+    if (stretches[recent].next_node == next_node) return recent;
+    const std::uint32_t guess = stretches[recent].successor;
+    const bool is_right = stretches[guess].cell == cell && stretches[guess].next_node == next_node;
+    return is_right ? recent = guess : find_stretch(cell, next_node);
   }
 
   void add_wait(std::uint32_t cell, profile::WaitPattern pattern, std::uint32_t late_rank,

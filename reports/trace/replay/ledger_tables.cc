@@ -78,7 +78,9 @@ void Ledger::write(const PathStore::Summary& path, std::uint64_t end_ns,
     const Location& at = definitions_.locations[path.stays[i].location];
     const std::uint64_t to_ns = i + 1 < path.stays.size() ? path.stays[i + 1].since_ns : end_ns;
     segments.push_back(
-        {path.stays[i].since_ns - result.origin_ns, to_ns - result.origin_ns, path.stays[i].paused_ns - std::min(path.stays[i].paused_ns, path.stays.front().paused_ns), at.rank, at.thread});
+        {path.stays[i].since_ns - result.origin_ns, to_ns - result.origin_ns,
+         path.stays[i].paused_ns - std::min(path.stays[i].paused_ns, path.stays.front().paused_ns),
+         at.rank, at.thread});
   }
   result.shared.add(segments);
 }

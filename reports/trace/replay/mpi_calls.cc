@@ -82,6 +82,15 @@ MpiCalls::Part MpiCalls::start(Strand& strand, const Event& event) {
   return part;
 }
 
+bool MpiCalls::must_enter_in_turn(const Strand& strand, RegionKind kind) {
+  if (kind == RegionKind::kMpiWait) return posts_collectives_;
+  if (kind != RegionKind::kMpiCollective) return kind == RegionKind::kMpiOneSidedSync;
+  // Where nobody leaves before all have come, the order of their coming is of no account.
+  const Event* next = stage_.feed.peek(strand.here.location, 1);
+  return next == nullptr || next->type != kCollective || next->flow != Flow::kAllToAll ||
+         !next->is_strict || !stage_.definitions.communicators[next->subject].other_ranks.empty();
+}
+
 void MpiCalls::post(Strand& strand, const Event& event) {
   const Id key = request_key(strand, event.type, event.id);
   if (event.type == kSendPost) {
@@ -93,12 +102,15 @@ void MpiCalls::post(Strand& strand, const Event& event) {
     requests_[key] = start(strand, event);
     return;
   }
-  std::optional<Event> end = stage_.feed.completion_of(strand.rank, event);
+  std::optional<Event> end = stage_.feed.completion_of(strand.here.location);
   if (!end && event.type == kCollectivePost && !stage_.saw_pause && stage_.is_waitscopes) {
     stage_.complain("a non-blocking collective never completes");
   }
-  if (!end || requests_.find(key) != nullptr) return;
-  if (event.type == kCollectivePost) end->count = event.count;
+  if (!end || end->type == kCancel || requests_.find(key) != nullptr) return;
+  if (event.type == kCollectivePost) {
+    end->count = event.count;
+    posts_collectives_ = true;
+  }
   requests_[key] = start(strand, *end);
 }
 
@@ -146,9 +158,12 @@ void MpiCalls::record(Strand& strand, const Event& event) {
     call.parts.push_back(start(strand, event));
   } else if (event.type != kCancel) {
     post(strand, event);
-  } else if (const Part* request = requests_.find(request_key(strand, kSendPost, event.id))) {
-    if (request->transfer) messages_.cancel_send(*request->transfer);
-    requests_.erase(request_key(strand, kSendPost, event.id));
+  } else {
+    stage_.feed.forget(strand.rank, event);
+    const Id key = request_key(strand, kSendPost, event.id);
+    const Part* request = requests_.find(key);
+    if (request != nullptr && request->transfer) messages_.cancel_send(*request->transfer);
+    requests_.erase(key);
   }
 }
 

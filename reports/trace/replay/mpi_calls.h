@@ -10,6 +10,11 @@ class MpiCalls {
  public:
   explicit MpiCalls(Stage& stage);
 
+  // Whether the strand's next event, which enters or leaves a call, must wait until all other ranks
+  // have come as far. Most need not, and each change of rank costs cache misses.
+  bool must_enter_in_turn(const Strand& strand, profile::RegionKind kind);
+  bool must_leave_in_turn(const Strand& strand) const;
+
   // After the strand has entered an MPI call, which is the next event of its feed.
   void enter(Strand& strand);
   // For the events from kSend to kGroupSync.
@@ -60,6 +65,7 @@ class MpiCalls {
   Collectives collectives_;
   std::vector<Role> roles_;  // By region.
   std::vector<Call> calls_;  // By location.
+  bool posts_collectives_ = false;
   FlatMap<Part> requests_;
   FlatMap<Mark> epochs_;  // The latest MPI_Win_post and MPI_Win_complete of each window and rank.
 };

@@ -26,6 +26,18 @@ bool was_stalled(const Mark& awaited, std::uint64_t since_ns, std::uint64_t byte
 
 }  // namespace
 
+bool MpiCalls::must_leave_in_turn(const Strand& strand) const {
+  const auto is_settled = [](const Part& part) {
+    if (const Operation* operation = part.attendance.operation.get()) {
+      return part.event.type == kCollective && operation->arrived == operation->members;
+    }
+    return part.transfer && part.transfer->send.posted && part.transfer->receive.posted &&
+           part.transfer->bytes < kLeastStalledBytes;
+  };
+  return role_of(strand) == Role::kProbe ||
+         !std::ranges::all_of(calls_[strand.here.location].parts, is_settled);
+}
+
 bool MpiCalls::is_ready(Strand& strand, bool gives_up) {
   Call& call = calls_[strand.here.location];
   for (; call.ready < call.parts.size(); ++call.ready) {
@@ -108,8 +120,8 @@ const Transfer* MpiCalls::probed_message(const Strand& strand) {
     if (event == nullptr) break;
     if (event->type == kReceive) return messages_.next_for(strand.rank, *event);
     if (event->type == kReceivePost) {
-      const std::optional<Event> end = stage_.feed.completion_of(strand.rank, *event);
-      return end ? messages_.next_for(strand.rank, *end) : nullptr;
+      const std::optional<Event> end = stage_.feed.completion_of(strand.here.location, ahead);
+      return end && end->type == kReceiveEnd ? messages_.next_for(strand.rank, *end) : nullptr;
     }
     if (is_poll && event->type == kEnter && roles_[event->subject] == Role::kProbe) break;
   }
@@ -154,9 +166,12 @@ void MpiCalls::book_polls(Strand& strand, Cause cause) {
 void MpiCalls::leave(Strand& strand, std::uint64_t now) {
   Call& call = calls_[strand.here.location];
   const Frame& frame = strand.stack.back();
-  Cause cause;
+  Cause cause, receiver;
   bool is_paired = !call.parts.empty();
-  for (const Part& part : call.parts) is_paired &= find_cause(strand, part, now, cause);
+  for (const Part& part : call.parts) {
+    const bool sends = part.transfer && !is_receive(part.event);
+    is_paired &= find_cause(strand, part, now, sends ? receiver : cause);
+  }
   if (const Transfer* found = role_of(strand) == Role::kProbe ? probed_message(strand) : nullptr) {
     cause.take_later(found->send.posted, WaitPattern::kLateSender, now);
     is_paired = cause.mark != nullptr;
@@ -164,11 +179,21 @@ void MpiCalls::leave(Strand& strand, std::uint64_t now) {
   if (frame.kind == RegionKind::kMpiPoll && call.parts.empty() && !is_paired) {
     return add_empty_poll(strand, now);
   }
-  if (!call.polls.empty() && frame.kind != RegionKind::kMpiLocal) book_polls(strand, cause);
+  if (!call.polls.empty() && frame.kind != RegionKind::kMpiLocal) {
+    book_polls(strand, cause.mark != nullptr ? cause : receiver);
+  }
 
   Ledger::Cell& cell = stage_.ledger.cells[frame.cell];
   const std::uint64_t before_ns = cell.self_ns;
   if (synchronises(frame.kind) || frame.kind == RegionKind::kMpiPoll) {
+    // A send may have been over long before its receive came, so it only gets the rest.
+    if (is_paired && receiver.mark != nullptr &&
+        (cause.mark == nullptr || receiver.mark->time > cause.mark->time)) {
+      if (cause.mark != nullptr && cause.mark->time > strand.here.time) {
+        stage_.pass(strand, cause.mark->time, cause);
+      }
+      cause = receiver;
+    }
     stage_.pass(strand, now, is_paired ? cause : Cause{});
     if (!is_paired) cell.unpaired_ns += cell.self_ns - before_ns;
   } else {

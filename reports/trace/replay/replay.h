@@ -20,6 +20,8 @@ struct ReplayOptions {
   Observer* observer = nullptr;
   ClockCorrections corrections;  // Applied to every time.
   std::vector<KnownNode> nodes;  // For a trace of Waitscope's, by OTF2's region reference.
+  // How long before the trace's end the profile's account began, which no event marks; or 0.
+  std::uint64_t account_ns = 0;
 };
 
 // The tables of aggregator/profile/trace_rows.h.

@@ -4,8 +4,9 @@
 
 namespace waitscope::trace {
 
-// Chooses the order of events. Ranks take turns by time at their MPI calls. One whose call needs
-// something that has not been replayed has a clock that is behind, and is put off until it has.
+// Chooses the order of events. Ranks take turns by time where their MPI calls depend on each other.
+// One whose call needs something that has not been replayed has a clock that is behind, and is put
+// off until it has.
 class Replayer {
  public:
   Replayer(const Archive& archive, const ReplayOptions& options);

@@ -39,7 +39,8 @@ void Stage::pass(Strand& strand, std::uint64_t now, Cause cause, std::uint32_t s
   }
   if (from >= now) return;
   if (observer != nullptr) observer->on_time(here.location, frame.node, from, now);
-  if (!rank.is_counting || (strand.is_worker && strand.stack.size() == 1)) return;
+  from = std::max(from, rank.counts_from_ns);
+  if (from >= now || !rank.is_counting || (strand.is_worker && strand.stack.size() == 1)) return;
 
   Ledger::Cell& cell = ledger.cells[frame.cell];
   cell.self_ns += now - from;
@@ -61,7 +62,8 @@ void Stage::pass(Strand& strand, std::uint64_t now, Cause cause, std::uint32_t s
 Mark Stage::mark_at(const Strand& strand, std::uint64_t now) {
   Mark mark = strand.here;
   const RankState& rank = ranks[strand.rank];
-  const std::uint64_t from = mark.time + (rank.paused_until(now) - strand.paused_ns);
+  const std::uint64_t from =
+      std::max(mark.time + (rank.paused_until(now) - strand.paused_ns), rank.counts_from_ns);
   if (from < now && rank.is_counting && strand.has_begun) {
     const std::uint32_t stretch = ledger.cells[strand.stack.back().cell].last_stretch;
     paths.extend(mark.path, stretch, {from, rank.paused_until(now), mark.location}, now);
@@ -75,7 +77,8 @@ void Stage::follow(Strand& strand, const Mark& mark, std::uint32_t cell) {
   if (!ranks[strand.rank].is_counting) return;
   here.path = mark.path;
   if (mark.time >= here.time) return;
-  paths.extend(here.path, ledger.cells[cell].last_stretch, {mark.time, strand.paused_ns, here.location}, here.time);
+  paths.extend(here.path, ledger.cells[cell].last_stretch,
+               {mark.time, strand.paused_ns, here.location}, here.time);
 }
 
 void Stage::name_next_wait(std::vector<std::uint32_t>& stretches, std::uint32_t node) {

@@ -52,6 +52,7 @@ struct Strand {
 
 struct RankState {
   std::uint64_t shift_ns = 0;  // Added to its times, so that no effect comes before its cause.
+  std::uint64_t counts_from_ns = 0;
   bool is_counting = true;
   bool is_paused = false;
   std::uint64_t paused_since = 0;

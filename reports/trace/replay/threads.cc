@@ -28,7 +28,23 @@ void Threads::begin(Strand& strand, std::uint64_t now) {
   strand.has_begun = true;
 }
 
+// Never after the next event, since ranks do not begin at quite the same time.
+std::uint64_t Threads::account_begin(std::uint32_t location, std::size_t next_event) {
+  const std::uint64_t end_ns = stage_.definitions.end_ns;
+  const Event* next = stage_.feed.peek(location, next_event);
+  return std::min(end_ns - std::min(account_ns_, end_ns), next == nullptr ? end_ns : next->time);
+}
+
+void Threads::begin_process(std::uint32_t rank) {
+  if (account_ns_ == 0) return;
+  const std::uint32_t primary = stage_.definitions.ranks[rank].first_location;
+  begin(stage_.strands[primary], account_begin(primary, 0));
+}
+
+// Waitscope sets itself up after the visit of MPI_Init has ended.
 void Threads::begin_account(const Strand& strand) {
+  stage_.ranks[strand.rank].counts_from_ns =
+      std::max(strand.here.time, account_ns_ == 0 ? 0 : account_begin(strand.here.location, 1));
   const Process& process = stage_.definitions.ranks[strand.rank];
   for (std::uint32_t i = 0; i < process.locations; ++i) {
     stage_.ledger.clear(process.first_location + i);
@@ -195,9 +211,17 @@ void Threads::end(Strand& strand) {
   mpi_.end_polls(strand);
   while (strand.stack.size() > 1) leave_innermost(strand, strand.here.time, nullptr);
   teams_.end_thread(strand);
-  if (strand.here.location == stage_.definitions.ranks[strand.rank].first_location) {
-    end_account(strand);
+}
+
+void Threads::end_process(std::uint32_t rank) {
+  Strand& primary = stage_.strands[stage_.definitions.ranks[rank].first_location];
+  if (!primary.has_begun) return;
+  // A program without MPI goes on after its last event.
+  const RankState& state = stage_.ranks[rank];
+  if (account_ns_ != 0 && state.is_counting && !state.is_paused) {
+    stage_.pass(primary, std::max(stage_.definitions.end_ns, primary.here.time));
   }
+  end_account(primary);
 }
 
 }  // namespace waitscope::trace
