@@ -14,6 +14,11 @@ PROGRAMS = PROJECT / "tests/programs"
 MOST_ROUNDS = 3
 
 
+def report_of(bench: Bench, run: Path) -> Any:
+    export = [str(bench.prefix / "bin/waitscope"), "export", str(run), "--format", "json"]
+    return json.loads(execute(export, bench.scratch, {}).output)
+
+
 @dataclass(frozen=True)
 class Planted:
     """A line of planted/cases.txt."""
@@ -30,21 +35,23 @@ class Planted:
     def name(self) -> str:
         return self.program if self.place == 1 else f"{self.program}, {self.fix}"
 
-    def quickest_report(self, bench: Bench, *arguments: str) -> Any:
-        """The JSON of the run that was disturbed least."""
+    def launch(self, bench: Bench, *arguments: str) -> Launch:
         binary = bench.build(Program(str(PROGRAMS / f"planted/{self.program}.c"),
                                      mpi=self.ranks > 0, openmp=self.threads > 1))
         environment = {} if self.ranks else {"KMP_USE_YIELD": "0"}
         if self.ranks * self.threads > 2:
             environment["LD_PRELOAD"] = bench.build(Program(
                 str(PROGRAMS / "yielding_progress.c"), gcc=True, flags=("-shared", "-fPIC")))
-        launch = Launch([binary, *arguments], self.ranks, self.threads, environment)
-        export = [str(bench.prefix / "bin/waitscope"), "export", "run", "--format", "json"]
+        return Launch([binary, *arguments], self.ranks, self.threads, environment)
+
+    def quickest_report(self, bench: Bench, *arguments: str) -> Any:
+        """The JSON of the run that was disturbed least."""
+        launch = self.launch(bench, *arguments)
         reports = []
         for _ in range(min(bench.rounds, MOST_ROUNDS)):
             with tempfile.TemporaryDirectory(dir=bench.scratch) as directory:
                 bench.run(launch, bench.waitscope, Path(directory))
-                reports.append(json.loads(execute(export, Path(directory), {}).output))
+                reports.append(report_of(bench, Path(directory, "run")))
         return min(reports, key=lambda report: float(report["run"]["wall_s"]))
 
     def measure(self, bench: Bench) -> Result:
