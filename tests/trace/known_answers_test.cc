@@ -130,10 +130,23 @@ BOOST_AUTO_TEST_CASE(a_lock_passes_the_path_on) {
 
 BOOST_AUTO_TEST_CASE(a_task_waits_for_its_creation_and_a_taskwait_for_the_task) {
   TraceMaker trace(scratch_directory(), 1, 2);
-  trace.at(0).begin_team(0).create_task(30, 1).visit(35, 82, "omp taskwait").end_team(90, 90);
-  trace.at(0, 1).begin_team(0).enter(0, "omp barrier").run_task(31, 80, 1).leave(90).leave(90);
-  check(trace, "0.0 omp taskwait tasks 0=45, 0.1 omp barrier barrier 0=40",
-        "0.0 omp parallel=38, 0.0 omp taskwait=2, 0.1 omp barrier=1, 0.1 omp task=49");
+  trace.at(0).begin_team(0).create_task(5000, 1).create_task(5020, 2);
+  trace.at(0).visit(5035, 8082, "omp taskwait").end_team(8090, 8090);
+  trace.at(0, 1).begin_team(0).enter(0, "omp barrier").run_task(5001, 5010, 1);
+  // So short a gap is the runtime's, but the path still comes from the task's creation.
+  trace.at(0, 1).run_task(5021, 8080, 2).leave(8090).leave(8090);
+  check(trace, "0.0 omp taskwait tasks 0=3045, 0.1 omp barrier barrier 0=5010",
+        "0.0 omp parallel=5028, 0.0 omp taskwait=2, 0.1 omp barrier=1, 0.1 omp task=3059");
+}
+
+BOOST_AUTO_TEST_CASE(a_task_that_lay_untouched_waited_for_the_last_to_end) {
+  TraceMaker trace(scratch_directory(), 1, 2);
+  trace.at(0).begin_team(0).create_task(0, 1).create_task(0, 2).enter(0, "omp barrier");
+  trace.at(0).run_task(0, 9000, 1).leave(9500).leave(9500);
+  trace.at(0, 1).begin_team(0).enter(0, "omp barrier").run_task(9010, 9500, 2);
+  trace.at(0, 1).leave(9500).leave(9500);
+  check(trace, "0.0 omp barrier barrier 0=500, 0.1 omp barrier barrier 0=9000",
+        "0.0 omp task=9000, 0.1 omp barrier=10, 0.1 omp task=490");
 }
 
 BOOST_AUTO_TEST_CASE(a_pause_is_neither_waiting_nor_path) {

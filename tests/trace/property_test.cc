@@ -206,6 +206,13 @@ BOOST_AUTO_TEST_CASE(more_ranks_than_open_files_are_all_read) {
   BOOST_TEST(ring.result.problem == "");
   BOOST_TEST(ring.result.shared.only_row<profile::ReplayRow>().messages == 300 * 151);
   BOOST_TEST(sum_of(ring.path) == 150 * 10'000 + 2);
+  // Too many ranks come last for each pair to be kept, but all waiting has its cause.
+  BOOST_TEST(ring.waits.contains("0.0 MPI_Allreduce all_to_all ?"));
+  Time caused_ns = 0;
+  for (const profile::Tables& rank : ring.result.ranks) {
+    for (const auto& row : rank.rows<profile::CausedWaitRow>()) caused_ns += row.wait_ns;
+  }
+  BOOST_TEST(caused_ns == sum_of(ring.waits));
 }
 
 BOOST_AUTO_TEST_CASE(changed_bytes_give_figures_or_a_message) {

@@ -79,6 +79,10 @@ class Speed:
                       "time", is_lower_limit=True)
 
 
+def seconds_without_a_core(report: Any) -> float:
+    return float(sum(thread["run_delay_s"] or 0 for thread in report["placement"]["threads"]))
+
+
 def site_waits(report: Any) -> dict[str, float]:
     waits: dict[str, float] = {}
     for region in report["regions"]:
@@ -90,7 +94,8 @@ def site_waits(report: Any) -> dict[str, float]:
 
 @dataclass(frozen=True)
 class Estimates:
-    """The worst error among the kinds of waiting and the MPI sites, within one traced run."""
+    """The worst error among the kinds of waiting and the MPI sites, within one traced run:
+    of a few, the one whose threads were kept off their cores least."""
 
     planted: findings.Planted
 
@@ -98,12 +103,16 @@ class Estimates:
     def name(self) -> str:
         return f"estimates of {self.planted.program}"
 
-    def measure(self, bench: Bench) -> Result:
+    def reports(self, bench: Bench) -> tuple[Any, Any]:
         with tempfile.TemporaryDirectory(dir=bench.scratch) as directory:
             run = traced_run(bench, self.planted.launch(bench), Path(directory))
             exact = exact_report(bench, run)
             (run / "traces.otf2").unlink()
-            estimated = findings.report_of(bench, run)
+            return exact, findings.report_of(bench, run)
+
+    def measure(self, bench: Bench) -> Result:
+        exact, estimated = min((self.reports(bench) for _ in range(bench.rounds_up_to(3))),
+                               key=lambda pair: seconds_without_a_core(pair[0]))
         waits = {kind: total["wait_s"] for kind, total in exact["trace"]["waits"].items()}
         time = estimated["time"]
         locks = [region["wait_s"] for region in estimated["regions"] if "contended" in region]
@@ -116,9 +125,10 @@ class Estimates:
         errors = {name: (guess - truth) / max(truth, least) for name, (guess, truth) in pairs.items()}
         worst = max(errors, key=lambda name: abs(errors[name]))
         largest = max(pairs, key=lambda name: pairs[name][1])
-        return Result(100 * abs(errors[worst]), "%", 10, "; ".join(
-            f"{name}: estimated {pairs[name][0]:.4f} s, exact {pairs[name][1]:.4f} s"
-            for name in dict.fromkeys([worst, largest])))
+        words = [f"{name}: estimated {pairs[name][0]:.4f} s, exact {pairs[name][1]:.4f} s"
+                 for name in dict.fromkeys([worst, largest])]
+        words.append(f"{seconds_without_a_core(exact):.3f} s without a core")
+        return Result(100 * abs(errors[worst]), "%", 10, "; ".join(words))
 
 
 ROWS: list[Row] = [

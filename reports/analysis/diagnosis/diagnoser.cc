@@ -40,7 +40,7 @@ void describe_noise(const Inquiry& inquiry, Diagnosis& diagnosis) {
   if (inquiry.share(lost_s) < kLeastShare) return;
   const Index worst = std::ranges::max_element(inquiry.untraced_s) - inquiry.untraced_s.begin();
   const char* reason =
-      !inquiry.analysis.run.measured.samples ? "Without samples it cannot be traced."
+      !inquiry.analysis.run.measured.samples ? "Without samples its cause cannot be found."
       : inquiry.cores_were_contended()
           ? "It looks like noise: other processes often took the threads' cores."
           : "It looks like noise, or like work that varies in all functions alike.";

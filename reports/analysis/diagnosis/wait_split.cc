@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <span>
 
 #include "aggregator/profile/run_rows.h"
@@ -165,13 +166,17 @@ void WaitSplit::split_messages(RankData& data) const {
     if (!profile::is_mpi(catalog_.nodes()[index].kind)) return;
     if (Measure* measure = find_measure(data, thread, index)) measure->wait_s += wait_s;
   };
+  std::set<std::pair<std::uint32_t, Id>> warmed_up;
   for (const auto& row : data.tables.rows<profile::SlowCallRow>()) {
     const double transfer_s =
         kLatency * std::max(row.calls, row.messages) +
         row.bytes * seconds_per_byte_[std::min<std::size_t>(row.size_class, kSizeClasses - 1)];
-    if (seconds(row.total_ns) > kTolerance * transfer_s) {
-      add_wait(row.thread, row.node, seconds(row.total_ns) - transfer_s);
-    }
+    const double time_s = seconds(row.total_ns);
+    if (time_s <= kTolerance * transfer_s) continue;
+    // A site's first transfer is slow on both sides, since it touches new pages.
+    const bool may_be_first = row.calls == 1 && time_s <= row.bytes * kSlowestSecondsPerByte;
+    if (may_be_first && warmed_up.emplace(row.thread, row.node).second) continue;
+    add_wait(row.thread, row.node, time_s - transfer_s);
   }
   // A call that had not returned when the run died.
   for (const auto& row : data.tables.rows<profile::OpenVisitRow>()) {

@@ -6,7 +6,9 @@ namespace waitscope::trace {
 namespace {
 
 constexpr std::size_t kMostNodes = 1 << 20;  // Further regions count as the enclosing one.
+// Past these, further late ranks are told apart only in the job's sum for a node.
 constexpr std::size_t kMostWaits = 1 << 20;
+constexpr std::uint32_t kMostWaitsOfCell = 64;
 
 }  // namespace
 
@@ -83,13 +85,13 @@ void Ledger::add_wait(std::uint32_t cell, profile::WaitPattern pattern, std::uin
     caused_[index].ns += wait_ns;
   }
   const auto key = [&] { return combine(key_of(cell, late_rank), static_cast<Id>(pattern)); };
-  if (waits_.size() >= kMostWaits && wait_index_.find(key()) == nullptr) {
-    late_rank = profile::kOtherRanks;
-  }
+  const bool is_full = waits_.size() >= kMostWaits || cells[cell].kinds_of_wait >= kMostWaitsOfCell;
+  if (is_full && wait_index_.find(key()) == nullptr) late_rank = profile::kOtherRanks;
   const auto [index, is_new] = wait_index_.add(key());
   if (is_new) {
     index = waits_.size();
     waits_.push_back({cell, pattern, late_rank});
+    ++cells[cell].kinds_of_wait;
     waits_of_[cells[cell].location].push_back(index);
   }
   ++waits_[index].count;

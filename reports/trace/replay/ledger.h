@@ -16,6 +16,7 @@ class Ledger {
     std::uint32_t node = 0;
     std::uint32_t last_stretch = 0;  // The one that ends on leaving.
     std::uint32_t recent_stretch = 0;
+    std::uint32_t kinds_of_wait = 0;  // By pattern and late rank.
     std::uint64_t self_ns = 0;
     std::uint64_t unpaired_ns = 0;
   };

@@ -8,6 +8,9 @@ namespace {
 using profile::RegionKind;
 using profile::WaitPattern;
 
+// As in a profile, less time between two tasks is the runtime's own and no waiting.
+constexpr std::uint64_t kShortGapNs = 2000;
+
 // A thread's implicit task has no id in the trace.
 Id task_key(const Strand& strand, std::uint64_t task) {
   return task != 0 ? task : key_of(strand.here.location, 0);
@@ -97,12 +100,25 @@ Cause Teams::cause_of_wait(const Strand& strand, std::uint64_t now) {
   return cause;
 }
 
+void Teams::pass_between_tasks(Strand& strand, std::uint64_t now, Cause cause) {
+  const std::uint64_t since_ns = strand.here.time;
+  if (now - since_ns >= kShortGapNs) return stage_.pass(strand, now, cause);
+  stage_.pass(strand, now);
+  if (cause.mark != nullptr && cause.mark->time > since_ns) {
+    stage_.follow(strand, *cause.mark, strand.stack.back().cell);
+  }
+}
+
 void Teams::leave(Strand& strand, std::uint64_t now) {
   const Frame& frame = strand.stack.back();
   Member& member = members_[strand.here.location];
   const std::uint64_t since_ns = strand.here.time;
-  stage_.pass(strand, now,
-              frame.kind == RegionKind::kOmpBarrier ? cause_of_wait(strand, now) : Cause{});
+  const Cause cause = frame.kind == RegionKind::kOmpBarrier ? cause_of_wait(strand, now) : Cause{};
+  if (cause.pattern == WaitPattern::kOmpTasks) {
+    pass_between_tasks(strand, now, cause);
+  } else {
+    stage_.pass(strand, now, cause);
+  }
   if (frame.kind == RegionKind::kOmpParallel) {
     if (std::exchange(member.has_forked, false)) member.teams.pop_back();
     if (member.teams.size() > 1) member.teams.pop_back();
@@ -137,8 +153,11 @@ void Teams::turn_to_task(Strand& strand, std::uint64_t task, std::uint64_t now) 
                                     : WaitPattern::kOmpTasks;
     Cause cause;
     cause.take_later(its->ready, pattern, now);
-    cause.take_later(team.last_task, pattern, now);
-    stage_.pass(strand, now, cause);
+    // The trace has no dependences, but a task that lay there untouched must have had one.
+    if (team.last_task.time > std::max(strand.here.time, its->ready.time) + kShortGapNs) {
+      cause.take_later(team.last_task, pattern, now);
+    }
+    pass_between_tasks(strand, now, cause);
   }
   its->ready = {};
 }

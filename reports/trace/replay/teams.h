@@ -64,6 +64,7 @@ class Teams {
   }
   std::shared_ptr<Team> find_team(const Strand& strand) const;
   Cause cause_of_wait(const Strand& strand, std::uint64_t now);
+  void pass_between_tasks(Strand& strand, std::uint64_t now, Cause cause);
 
   Stage& stage_;
   std::vector<Member> members_;   // By location.
