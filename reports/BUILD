@@ -3,7 +3,6 @@ cc_library(
     visibility = [
         "//cli:__pkg__",
         "//tests:__subpackages__",
-        "//tools:__subpackages__",
     ],
     deps = [
         "//reports/analysis",

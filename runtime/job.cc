@@ -18,6 +18,7 @@
 #include "runtime/snapshots.h"
 #include "runtime/spare_descriptors.h"
 #include "runtime/tracing.h"
+#include "support/words.h"
 
 namespace waitscope::runtime {
 namespace {
@@ -38,7 +39,8 @@ void with_run(const char* doing, Step step) noexcept {
 }
 
 void point_to_snapshots(const Run& run, std::string_view why) {
-  log::warn("{} For the report, run: waitscope report {}", why, shown_directory(run));
+  log::warn("{} For the report, run: waitscope report {}", why,
+            path_for_shell(shown_directory(run)));
 }
 
 // No later snapshot will make up for this one, so it gets a second try.

@@ -48,6 +48,18 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
   return pieces;
 }
 
+std::string path_for_shell(std::string_view path) {
+  constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyz0123456789_-+./:@%,";
+  std::string word = path.starts_with('-') ? "./" : "";
+  if (lower_case(path).find_first_not_of(kPlain) == std::string::npos) return word.append(path);
+  word += '\'';
+  for (const char letter : path) {
+    word += letter;
+    if (letter == '\'') word += "\\''";
+  }
+  return word + '\'';
+}
+
 std::string_view nearest_spelling(std::string_view word,
                                   std::span<const std::string_view> choices) {
   const std::string lower = lower_case(word);

@@ -10,7 +10,6 @@ cc_library(
         "//probes:__subpackages__",
         "//runtime:__pkg__",
         "//tests:__subpackages__",
-        "//tools:__subpackages__",
     ],
     deps = [
         "//aggregator/profile",

@@ -5,6 +5,7 @@
 #include "cli/attach/program_file.h"
 #include "cli/command.h"
 #include "cli/doctor/checks.h"
+#include "reports/analysis/names.h"
 #include "support/symbols/elf_file.h"
 
 namespace waitscope::cli {
@@ -47,15 +48,17 @@ int run_checks(const std::string& program) {
   if (!subject.path.empty()) check_debug_information(subject.path, checks);
 
   for (const Check& check : checks) {
-    fmt::print("{:<11} {}\n", check.topic, check.state);
-    if (!check.remedy.empty()) fmt::print("{:<11} -> {}\n", "", check.remedy);
+    fmt::print("{:<11} {}\n", check.topic, analysis::plain_text(check.state));
+    if (check.remedy.empty()) continue;
+    fmt::print("{:<11} -> {}\n", "", analysis::plain_text(check.remedy));
   }
   return 0;
 }
 
 Action declare(Arguments& arguments) {
   const auto program = std::make_shared<std::string>();
-  arguments.optional("PROGRAM", "", *program, "A program to examine; it is not run");
+  arguments.optional("PROGRAM", "", *program,
+                     "A program to examine; it is not run, but its MPI library is loaded");
   return [program] { return run_checks(*program); };
 }
 

@@ -16,6 +16,7 @@
 #include "support/log.h"
 #include "support/options.h"
 #include "support/progress.h"
+#include "support/words.h"
 
 namespace waitscope::cli {
 namespace {
@@ -53,7 +54,8 @@ std::string write_reports(const Request& request, const analysis::Analysis& anal
   const bool has_text = write(profile::kTextReportName, text::report);
   const bool has_page = write(profile::kHtmlReportName, page_of);
   const std::string shown = analysis::plain_text(request.shown_as);
-  if (!has_text && !has_page) return "For the report, run: waitscope report " + shown;
+  if (!has_text && !has_page)
+    return "For the report, run: waitscope report " + path_for_shell(shown);
   const bool has_trace =
       access((request.directory + "/" + profile::kTraceAnchorName).c_str(), F_OK) == 0;
   return fmt::format(

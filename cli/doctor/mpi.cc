@@ -69,7 +69,7 @@ void check_library(const Library& library, Checks& checks) {
   const MpiAbi abi = startup::mpi_abi_of(library.soname);
   if (abi == MpiAbi::kNone) {
     checks.push_back({"MPI", library.soname + " has an ABI that Waitscope does not serve",
-                      "Build with Open MPI 3 to 5, or with an MPI that has MPICH's ABI."});
+                      "Build with Open MPI 4, or with an MPI that has MPICH's ABI."});
     return;
   }
   void* mpi = library.path.empty() ? nullptr : load(library.path);

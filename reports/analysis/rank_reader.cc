@@ -11,7 +11,13 @@ constexpr std::size_t kCellsPerBatch = 1 << 18;
 
 std::size_t cells_in(const profile::Tables& tables) {
   std::size_t cells = 64;
-  for (const profile::Table& table : tables.all()) cells += table.size() * table.columns.size();
+  for (const profile::Table& table : tables.all()) {
+    cells += table.name.size() / 8;
+    for (const profile::Column& column : table.columns) {
+      cells += 1 + column.name.size() / 8 + column.size();
+      for (const std::string& text : column.texts) cells += text.size() / 8;
+    }
+  }
   return cells;
 }
 

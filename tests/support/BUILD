@@ -5,3 +5,9 @@ unit_test(
     srcs = ["options_test.cc"],
     deps = ["//support"],
 )
+
+unit_test(
+    name = "words",
+    srcs = ["words_test.cc"],
+    deps = ["//support"],
+)
