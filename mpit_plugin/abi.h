@@ -44,7 +44,9 @@ void* find_constant(const char* name);
 
 inline std::uint64_t bytes_in(const MPI_Status& status) { return status._ucount; }
 inline bool was_cancelled(const MPI_Status& status) { return status._cancelled != 0; }
-constexpr bool stands_for_finished_send(MPI_Request) { return false; }
+inline bool is_shared(MPI_Request handle) {
+  return handle == OMPI_PREDEFINED_GLOBAL(MPI_Request, ompi_request_empty);
+}
 
 #else
 
@@ -57,8 +59,8 @@ inline std::uint64_t bytes_in(const MPI_Status& status) {
 inline bool was_cancelled(const MPI_Status& status) {
   return (status.count_hi_and_cancelled & 1) != 0;
 }
-// Sends that were done at once share a built-in handle.
-constexpr bool stands_for_finished_send(MPI_Request handle) { return handle >> 30 == 1; }
+// Operations that were done at once share a built-in handle, so none of them is seen to end.
+constexpr bool is_shared(MPI_Request handle) { return handle >> 30 == 1; }
 
 #endif
 

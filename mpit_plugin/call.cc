@@ -65,6 +65,12 @@ bool Call::begin_for_any_caller() {
   return true;
 }
 
+bool Call::failed_with(int error_class) const {
+  int actual = MPI_SUCCESS;
+  PMPI(Error_class)(error(), &actual);
+  return actual == error_class;
+}
+
 Word Call::pass() {
   if (void* next = target()) return result = forward_to(next);
   const record::ToolScope scope;

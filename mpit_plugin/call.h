@@ -80,7 +80,13 @@ class Call {
     return error() == MPI_SUCCESS;
   }
 
+  // A receive with too small a buffer fails, but has taken its message and filled its status.
+  [[gnu::always_inline]] bool measure_receive() {
+    return measure() || failed_with(MPI_ERR_TRUNCATE);
+  }
+
   int error() const { return static_cast<int>(result); }
+  bool failed_with(int error_class) const;
 
   // What a call that may have let MPI make progress returns.
   [[gnu::always_inline]] Word finish() const {

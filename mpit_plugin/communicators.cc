@@ -91,15 +91,18 @@ Id child_of(const Communicator& parent) { return combine(parent.id, parent.seque
 
 }  // namespace
 
-Communicator& add_communicator(MPI_Comm handle, Id origin, std::string_view created_by) {
+Communicator& add_communicator(MPI_Comm handle, Id origin, std::string_view created_by,
+                               Peers peers) {
   if (!world_is_running()) return unknown;
-  const Shape shape = ask_shape(handle);
+  Shape shape = ask_shape(handle);
+  if (peers == Peers::kOutside) shape.peers = &kUnknownGroup;
   return add(handle, numbered(combine(origin, shape.members)), shape, created_by);
 }
 
 void add_child(MPI_Comm handle, const Communicator& parent, std::string_view created_by) {
   if (!world_is_running()) return;
-  const Shape shape = ask_shape(handle);
+  Shape shape = ask_shape(handle);
+  if (shape.is_inter != 0 && parent.peers == &kUnknownGroup) shape.peers = &kUnknownGroup;
   // MPI_COMM_SELF has one id on all ranks, but its children differ in their members.
   add(handle, combine(child_of(parent), shape.members), shape, created_by);
 }

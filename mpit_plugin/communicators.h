@@ -48,9 +48,13 @@ inline constinit HandleTable<MPI_Comm, Relaxed<Communicator*>> communicators;
   return known == nullptr ? nullptr : known->acquire();
 }
 
+// MPICH 4.0, if asked, takes the processes of another world for those with the same ranks in ours.
+enum class Peers : std::uint8_t { kAsked, kOutside };
+
 // All members give the same `origin`. With the members and the number of communicators that had
 // both before, it makes the id, so the ranks agree on that without talking.
-Communicator& add_communicator(MPI_Comm handle, Id origin, std::string_view created_by);
+Communicator& add_communicator(MPI_Comm handle, Id origin, std::string_view created_by,
+                               Peers peers = Peers::kAsked);
 // For a collective of `parent` that has made a communicator.
 void add_child(MPI_Comm handle, const Communicator& parent, std::string_view created_by);
 // The same for MPI_Comm_idup, whose result cannot be asked about yet.

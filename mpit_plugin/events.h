@@ -72,14 +72,26 @@ namespace waitscope::mpi {
   totals.collective_bytes_received.add(volume.received);
 }
 
+[[gnu::always_inline]] inline void note_arrival(Call& call, const Communicator& communicator,
+                                                Volume volume = {}, int root = 0) {
+  record::waits::collective_ended(*call.thread, call.visit, communicator.id,
+                                  communicator.sequence.get(), communicator.size());
+  if (record::is_tracing) [[unlikely]] {
+    tracing::collective(call, communicator, volume, root);
+  }
+}
+
 // To or from a window or a file.
 inline void data_moved(record::Node* node, Volume volume) {
   if (node != nullptr && clock::is_running()) count_volume(*node, volume);
 }
 
-inline void file_accessed(Call& call, record::Node* node, Volume volume) {
-  data_moved(node, volume);
-  if (record::is_tracing) tracing::file_access(call, volume);
+inline void file_accessed(Call& call, record::Node* node, Operation::Kind direction,
+                          const MPI_Status& status) {
+  const std::uint64_t bytes = bytes_in(status);
+  const bool is_write = direction == Operation::kWrite;
+  data_moved(node, is_write ? Volume{.sent = bytes} : Volume{.received = bytes});
+  if (record::is_tracing) tracing::file_access(call, bytes, is_write);
 }
 
 // Makes `request` active, as posted by `call`.
@@ -92,12 +104,20 @@ inline void file_accessed(Call& call, record::Node* node, Volume volume) {
 // For every call that makes a request, so that its handle loses any earlier meaning.
 [[gnu::always_inline]] inline void request_made(Call& call, MPI_Request handle,
                                                 const Operation& operation) {
+  if (is_shared(handle)) {
+    if (record::is_tracing) [[unlikely]] {
+      Operation finished = operation;
+      tracing::posting(call, handle, finished);
+    }
+    return;
+  }
   Request* request = requests.find_or_add(handle);
   if (request == nullptr) return;
   // Member by member, since a wide copy of a temporary that was just filled stalls.
   Operation& kept = request->operation;
   kept.kind = operation.kind;
   kept.is_persistent = operation.is_persistent;
+  kept.is_partitioned = operation.is_partitioned;
   kept.is_cancelled = false;
   kept.collective = operation.collective;
   kept.envelope.communicator = operation.envelope.communicator;

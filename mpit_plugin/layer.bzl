@@ -18,6 +18,13 @@ def mpi_layer(name, mpi):
         copts = ["-fno-tree-slp-vectorize"],
         local_defines = ["MPICH_SKIP_MPICXX", "OMPI_SKIP_MPICXX"],
         visibility = ["//:__pkg__"],
-        deps = [mpi, "//aggregator/merge", "//aggregator/record", "//runtime", "//support"],
+        deps = [
+            mpi,
+            "//aggregator/merge",
+            "//aggregator/record",
+            "//aggregator/trace:conventions",
+            "//runtime",
+            "//support",
+        ],
         alwayslink = True,
     )

@@ -37,6 +37,7 @@ struct Operation {
 
   Kind kind = kOther;
   bool is_persistent = false;
+  bool is_partitioned = false;
   bool is_cancelled = false;    // The program has asked for that.
   std::uint8_t collective = 0;  // As in Function.
   Envelope envelope;            // That of a collective has its root as the tag.

@@ -1,7 +1,10 @@
 #include "mpit_plugin/tracing.h"
 
 #include <algorithm>
+#include <climits>
 #include <utility>
+
+#include "aggregator/trace/conventions.h"
 
 namespace waitscope::mpi::tracing {
 namespace {
@@ -28,15 +31,15 @@ class Writer {
   // Unique in the process, since another thread may complete it.
   std::uint64_t new_request() { return std::uint64_t{thread_.index} << 44 | ++state_->requests; }
 
-  [[gnu::always_inline]] void use(Id communicator, const Group& peers, int rank, bool is_inter) {
+  [[gnu::always_inline]] void use(Id communicator, const Group& peers, bool is_inter) {
     if (communicator == state_->communicator) return;
     state_->communicator = communicator;
     if (state_->groups.find(peers.id) == nullptr) describe(peers);
-    add(notes::Communicator{communicator, peers.id, static_cast<std::uint32_t>(rank), is_inter});
+    add(notes::Communicator{communicator, peers.id, is_inter});
   }
 
   [[gnu::always_inline]] void use(const Communicator& communicator) {
-    use(communicator.id, *communicator.peers, communicator.rank, communicator.is_inter);
+    use(communicator.id, *communicator.peers, communicator.is_inter);
   }
 
   // A message that is left out is counted, so that its peer's can still be paired.
@@ -92,13 +95,13 @@ std::uint32_t root_in_trace(int root) {
   return root == MPI_PROC_NULL ? notes::Collective::kRootIsInOwnGroup : root;
 }
 
-// Many operations share such a handle, so none of them is seen to end.
-bool is_finished_already(MPI_Request handle) {
-#ifdef OPEN_MPI
-  return handle == OMPI_PREDEFINED_GLOBAL(MPI_Request, ompi_request_empty);
-#else
-  return stands_for_finished_send(handle);
-#endif
+// Partitioned messages match only each other, so they get tags that no other message can have.
+int tag_of(const Operation& operation) {
+  return operation.envelope.tag | (operation.is_partitioned ? INT_MIN : 0);
+}
+
+bool has_wildcard(const Envelope& from) {
+  return from.rank == MPI_ANY_SOURCE || from.tag == MPI_ANY_TAG;
 }
 
 }  // namespace
@@ -125,6 +128,19 @@ void receive(Call& call, const Envelope& from, const MPI_Status& status) {
                  writer.is_on());
 }
 
+void unseen_receive(Call& call, const Envelope& from) {
+  if (!has_wildcard(from)) {
+    const Message lost = message(Message::kReceive, from.rank, from.tag, 0, 0);
+    return Writer(call).message(*from.communicator, lost, false);
+  }
+  static constinit Relaxed<bool> is_explained;
+  if (is_explained.get()) return;
+  is_explained.set(true);
+  runtime::notice(trace::kUnpairedNotice,
+                  "MPI did not tell which message a receive with a wildcard took, so the trace "
+                  "lacks it.");
+}
+
 void collective(Call& call, const Communicator& communicator, Volume volume, int root) {
   Writer writer(call);
   if (!writer.is_on()) return;
@@ -136,7 +152,7 @@ void collective(Call& call, const Communicator& communicator, Volume volume, int
 void posting(Call& call, MPI_Request handle, Operation& operation) {
   const Envelope& envelope = operation.envelope;
   operation.traced_as = 0;
-  if (operation.kind == Operation::kSend && is_finished_already(handle)) {
+  if (operation.kind == Operation::kSend && is_shared(handle)) {
     return finished_send(call, envelope, operation.volume.sent);
   }
   Writer writer(call);
@@ -145,7 +161,7 @@ void posting(Call& call, MPI_Request handle, Operation& operation) {
   if (operation.kind == Operation::kSend) {
     writer.message(
         *envelope.communicator,
-        message(Message::kSend, envelope.rank, envelope.tag, operation.volume.sent, request),
+        message(Message::kSend, envelope.rank, tag_of(operation), operation.volume.sent, request),
         is_on);
   } else if (!is_on) {
     return;
@@ -158,7 +174,7 @@ void posting(Call& call, MPI_Request handle, Operation& operation) {
     writer.add(notes::Collective{operation.collective, root_in_trace(envelope.tag),
                                  operation.sequence, operation.volume.sent,
                                  operation.volume.received, request});
-    if (is_finished_already(handle)) return writer.add(notes::RequestEnded{request, false});
+    if (is_shared(handle)) return writer.add(notes::RequestEnded{request, false});
   } else {
     return;
   }
@@ -177,11 +193,11 @@ void completion(Call& call, const Operation& operation, const MPI_Status& status
         message(Message::kReceive, status.MPI_SOURCE, status.MPI_TAG, bytes_in(status), request),
         is_recorded);
   } else if (operation.kind == Operation::kSizedReceive) {
-    if (envelope.rank == MPI_ANY_SOURCE || envelope.tag == MPI_ANY_TAG) return;
-    writer.message(
-        *envelope.communicator,
-        message(Message::kReceive, envelope.rank, envelope.tag, operation.volume.received, request),
-        is_recorded);
+    if (has_wildcard(envelope)) return unseen_receive(call, envelope);
+    writer.message(*envelope.communicator,
+                   message(Message::kReceive, envelope.rank, tag_of(operation),
+                           operation.volume.received, request),
+                   is_recorded);
   } else if (is_recorded) {
     writer.add(notes::RequestEnded{request, is_cancelled});
   }
@@ -191,14 +207,13 @@ void window_event(Call& call, const Group& members, Id communicator,
                   const notes::WindowEvent& event) {
   Writer writer(call);
   if (!writer.is_on()) return;
-  writer.use(communicator, members, 0, false);
+  writer.use(communicator, members, false);
   writer.add(event);
 }
 
-void file_access(Call& call, Volume volume) {
+void file_access(Call& call, std::uint64_t bytes, bool is_write) {
   if (!is_tracing_now()) return;
-  call.thread->trace().add(
-      notes::Transfer{notes::Transfer::kMpiIo, volume.sent + volume.received, volume.sent > 0});
+  call.thread->trace().add(notes::Transfer{notes::Transfer::kMpiIo, bytes, is_write});
 }
 
 }  // namespace waitscope::mpi::tracing

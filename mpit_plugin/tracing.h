@@ -9,6 +9,8 @@ void send(Call& call, const Envelope& to, std::uint64_t bytes);
 // A non-blocking one whose end will not be seen.
 void finished_send(Call& call, const Envelope& to, std::uint64_t bytes);
 void receive(Call& call, const Envelope& from, const MPI_Status& status);
+// One that takes a message but gives no status: it was freed, or has failed.
+void unseen_receive(Call& call, const Envelope& from);
 void collective(Call& call, const Communicator& communicator, Volume volume, int root);
 
 // For an operation that has just become active.
@@ -17,6 +19,6 @@ void completion(Call& call, const Operation& operation, const MPI_Status& status
 
 void window_event(Call& call, const Group& members, Id communicator,
                   const record::notes::WindowEvent& event);
-void file_access(Call& call, Volume volume);
+void file_access(Call& call, std::uint64_t bytes, bool is_write);
 
 }  // namespace waitscope::mpi::tracing

@@ -29,6 +29,7 @@ int note_runtime(dl_phdr_info* object, std::size_t, void* found) {
   if (!name.starts_with("libgomp") && !name.starts_with("libomp") && !name.starts_with("libiomp")) {
     return 0;
   }
+  if (name.starts_with("libgomp-stand-in")) return 0;
   // Some distributions make libgomp a link to libomp.
   const std::unique_ptr<char, void (*)(void*)> path(realpath(object->dlpi_name, nullptr),
                                                     std::free);

@@ -86,6 +86,7 @@ void on_acquire(ompt_mutex_t kind, unsigned, unsigned, ompt_wait_id_t lock, cons
     return test.node;
   }
   const Ticks waited = clock::elapsed(self.scopes.top().since, now);
+  self.time_of_others += waited;
   self.scopes.close(now);
   Scope& lock = self.scopes.top();
   const Node* node = lock.node;

@@ -147,7 +147,10 @@ void on_task_create(ompt_data_t*, const ompt_frame_t*, ompt_data_t* task, int fl
   const std::uint64_t word = task.value;
   const bool is_counted =
       (word & (kHasStarted | kIsInternal)) == kHasStarted && clock::is_running();
+  // Without the second bit, it was cancelled before it started.
+  bool lacks_traced_end = (word & (kIsReady | kHasStarted)) != 0;
   if (self.scopes.unwind_to_task(&task, now)) {
+    lacks_traced_end = (word & kIsInternal) != 0;
     if (is_counted) count_size(*self.scopes.top().node, size_of(self, word, now));
     leave(self, now, (word & kIsInternal) == 0 ? 1 : 0);
   } else if (is_counted) {
@@ -155,7 +158,9 @@ void on_task_create(ompt_data_t*, const ompt_frame_t*, ompt_data_t* task, int fl
     Node& node = node_of(self, word);
     node.visits.add(1);
     count_size(node, earlier_time(word));
-    if (record::is_tracing) self.thread->trace().mark(notes::kTaskEnded, notes::task_at(&task));
+  }
+  if (lacks_traced_end && record::is_tracing_now()) {
+    self.thread->trace().add(notes::TaskEnded{{notes::task_at(&task), now}});
   }
 }
 
@@ -170,6 +175,12 @@ void on_task_create(ompt_data_t*, const ompt_frame_t*, ompt_data_t* task, int fl
   leave(self, now, 1);
 }
 
+// In a cancelled taskgroup, libomp also says this where it only puts an untied task aside.
+[[gnu::noinline]] void cancel(OpenMpThread& self, ompt_data_t& task) {
+  finish_slowly(self, task);
+  task.value &= ~(kIsReady | kHasStarted);
+}
+
 [[gnu::noinline]] void end_wait_for_dependences(OpenMpThread& self) {
   end_task_wait(self, clock::now());
 }
@@ -180,6 +191,9 @@ void on_task_schedule(ompt_data_t* prior, ompt_task_status_t status, ompt_data_t
   if (status == ompt_task_switch || status == ompt_task_yield) {
     // An untied task is put aside by a switch back to a task that is running already.
     return (next->value & kIsReady) != 0 ? start(*self, prior, *next) : suspend(*self, *prior);
+  }
+  if (status == ompt_task_cancel && next != nullptr) [[unlikely]] {
+    return cancel(*self, *prior);
   }
   // Only the fulfilling of events and the ends of waits have no next task.
   if (next != nullptr) return finish(*self, *prior);

@@ -127,7 +127,9 @@ void thread_ends(record::Thread& thread) {
   if (own_counters == nullptr) return;
   record::end_counting(thread);
   const std::scoped_lock lock(session->set_up_mutex);
-  delete std::exchange(own_counters, nullptr);
+  const ThreadCounters* counters = std::exchange(own_counters, nullptr);
+  if (!counters->is_intact()) return;
+  delete counters;
   session->papi.unregister_thread();
 }
 
@@ -135,6 +137,9 @@ void collect(record::Capture& capture) {
   if (session == nullptr || session->event_ids.empty()) return;
   record::add_counts(capture);
   capture.shared.add(session->event_rows);
+  if (!ThreadCounters::was_cut.get()) return;
+  runtime::warning("counters-closed",
+                   "The program closed the counters' descriptors, so the counts end there.");
 }
 
 WAITSCOPE_SOURCE(papi, .start = start, .thread_begins = thread_begins, .thread_ends = thread_ends,

@@ -31,6 +31,7 @@ ThreadCounters::ThreadCounters(const Library& papi, const Selection& selection,
     first += group.codes.size();
   }
   if (sampling != nullptr) keep(std::make_unique<EventSet>(papi, EventGroup{}, sampling), {}, 0);
+  descriptors_.adopt_new_ones();
 }
 
 bool ThreadCounters::counts(std::size_t counter) const {
@@ -40,6 +41,7 @@ bool ThreadCounters::counts(std::size_t counter) const {
 }
 
 void ThreadCounters::read(record::Counts& totals) {
+  if (!is_intact()) return was_cut.set(true);
   for (Part& part : parts_) {
     if (part.size == 0 || (part.component != 0 && pthread_self() != owner_)) continue;
     if (!part.set->update(part.totals)) continue;

@@ -1,9 +1,9 @@
 #include "aggregator/record/call_tree.h"
 
 #include <algorithm>
-#include <csignal>
 
 #include "aggregator/record/path_slots.h"
+#include "aggregator/record/signal_context.h"
 #include "aggregator/record/tool_scope.h"
 
 namespace waitscope::record {
@@ -19,12 +19,6 @@ constexpr Region kLastResortRegion{RegionKind::kUser, "(out of memory)", kAnyDet
 // Unwinding a frame takes about 150 ns: a third of a second at first, then 1.5% of the run.
 constexpr std::uint64_t kFramesAtFirst = 2'000'000;
 constexpr std::uint64_t kNanosecondsPerFrame = 10'000;
-
-// The program's signal handlers may make calls that we record, on a stack too small for unwinding.
-bool is_on_signal_stack() {
-  stack_t stack{};
-  return sigaltstack(nullptr, &stack) == 0 && (stack.ss_flags & SS_ONSTACK) != 0;
-}
 
 }  // namespace
 

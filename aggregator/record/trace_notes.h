@@ -21,10 +21,9 @@ enum Code : std::uint32_t {
   // The value is the ticks since the last TimeBase.
   kLeave,
   kLeavePiece,  // The visit will go on.
-  // The value identifies a task. The first two come before the entry into its region.
+  // The value identifies a task. They come before the entry into its region.
   kTaskStarts,
   kTaskResumes,
-  kTaskEnded,  // On a thread that did not run its last piece.
   // The value is the number of words that follow.
   kTimeBase,
   kFirstNote = kTimeBase,
@@ -34,6 +33,7 @@ enum Code : std::uint32_t {
   kTransfer,
   kTeam,
   kTaskCreated,
+  kTaskEnded,
   kLock,
   kGroup,
   kMembers,
@@ -107,6 +107,11 @@ struct TaskCreated {
   Ticks time;
 };
 
+// Other than by the end of a visit.
+struct TaskEnded : TaskCreated {
+  static constexpr Code kCode = kTaskEnded;
+};
+
 inline std::uint64_t task_at(const void* address) {
   return reinterpret_cast<std::uintptr_t>(address) / 8 % (std::uint64_t{1} << kValueBits);
 }
@@ -137,8 +142,7 @@ struct Communicator {
   static constexpr Code kCode = kCommunicator;
   Id id;
   Id peers;
-  std::uint32_t rank;
-  std::uint32_t is_inter;
+  Word is_inter;
 };
 
 // How many messages like the next one went by unrecorded.

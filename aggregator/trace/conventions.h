@@ -27,8 +27,12 @@ inline constexpr const char* kCutProperty = "WAITSCOPE::CUT";  // Present if any
 // communicator and tag are not in the trace, since the last one that is.
 inline constexpr const char* kSkippedAttribute = "waitscope::skipped";
 // On the end of a collective or the request of a non-blocking one: its number on its communicator,
-// counted from 1. Absent where it follows the location's previous one there.
+// counted from 1. Absent where it follows the location's previous one there. Start n of a
+// persistent one has the number of its set-up, plus n << 40.
 inline constexpr const char* kSequenceAttribute = "waitscope::sequence";
+
+// The code of a notice in the profile: a receive is missing, and nobody knows from which sender.
+inline constexpr const char* kUnpairedNotice = "trace-unpaired";
 
 // An intercommunicator is a plain one, since python3-otf2 3.0 cannot open a trace that has the real
 // thing. Its records name world ranks, and its group has both sides and this name, followed by the

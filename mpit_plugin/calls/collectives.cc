@@ -1,7 +1,6 @@
 #include "mpit_plugin/calls/handlers.h"
 #include "mpit_plugin/datatypes.h"
 #include "mpit_plugin/events.h"
-#include "mpit_plugin/world.h"
 
 namespace waitscope::mpi {
 namespace {
@@ -20,15 +19,6 @@ namespace {
   Communicator& added = accepted(nullptr, comm);
   added.sequence.add(1);
   return &added;
-}
-
-[[gnu::always_inline]] inline void note_arrival(Call& call, const Communicator& communicator,
-                                                Volume volume = {}, int root = 0) {
-  record::waits::collective_ended(*call.thread, call.visit, communicator.id,
-                                  communicator.sequence.get(), communicator.size());
-  if (record::is_tracing) [[unlikely]] {
-    tracing::collective(call, communicator, volume, root);
-  }
 }
 
 [[gnu::always_inline]] inline Word finish_collective(Call& call, const Communicator& communicator,
@@ -88,16 +78,6 @@ Communicator* measure_collective(Call& call, MPI_Comm comm) {
   return communicator;
 }
 
-Word derive_communicator(Call& call, MPI_Comm parent, const MPI_Comm* made) {
-  if (!call.begin()) return call.pass();
-  const Communicator* communicator = measure_collective(call, parent);
-  if (communicator != nullptr && *made != MPI_COMM_NULL) {
-    add_child(*made, *communicator, call.function.region.name);
-    mpi_t::communicator_begins(*made);
-  }
-  return call.finish();
-}
-
 Word post_duplicate(Call& call, MPI_Comm parent, const MPI_Comm* made, const MPI_Request* request) {
   if (!call.begin()) return call.pass();
   Communicator* communicator = measure_in_sequence(call, parent);
@@ -106,37 +86,11 @@ Word post_duplicate(Call& call, MPI_Comm parent, const MPI_Comm* made, const MPI
   return post(call, *communicator, {request}, {});
 }
 
-Word join_communicator(Call& call, int tag, const MPI_Comm* made) {
-  if (!call.begin()) return call.pass();
-  if (call.measure() && *made != MPI_COMM_NULL) {
-    const std::string_view name = call.function.region.name;
-    note_arrival(call, add_communicator(*made, combine(1, tag), name));
-    mpi_t::communicator_begins(*made);
-  }
-  return call.finish();
-}
-
 // It has its place among the collectives, but its time is I/O and never waiting.
 Word open_shared_file(Call& call, MPI_Comm comm) {
   if (!call.begin()) return call.pass();
   measure_in_sequence(call, comm);
   return call.finish();
-}
-
-Word name_communicator(Call& call, MPI_Comm comm, const char* name) {
-  if (!call.begin()) return call.pass();
-  if (call.measure()) rename(accepted(find_communicator(comm), comm), name);
-  return call.result;
-}
-
-// Also where the call is not recorded: libraries free their communicators from callbacks.
-Word free_communicator(Call& call, const MPI_Comm* comm) {
-  const bool is_known = comm != nullptr && world_is_running() && find_communicator(*comm);
-  if (is_known && *comm != MPI_COMM_WORLD && *comm != MPI_COMM_SELF) {
-    mpi_t::communicator_ends(*comm);
-    retire_communicator(*comm);
-  }
-  return plain(call);
 }
 
 }  // namespace waitscope::mpi

@@ -14,7 +14,7 @@ Word access_file(Call& call, Operation::Kind direction, Word& status) {
   if (!call.begin()) return call.pass();
   MPI_Status stand_in{};
   const MPI_Status* filled = ensure_status(status, &stand_in);
-  if (call.measure()) file_accessed(call, call.node, file_volume(direction, *filled));
+  if (call.measure()) file_accessed(call, call.node, direction, *filled);
   return call.finish();
 }
 
@@ -37,7 +37,7 @@ Word end_split_access(Call& call, MPI_File file, Operation::Kind direction, Word
   MPI_Status stand_in{};
   const MPI_Status* filled = ensure_status(status, &stand_in);
   if (const Request* access = call.measure() ? split_accesses.find(file) : nullptr) {
-    file_accessed(call, posting_node(call, access->operation), file_volume(direction, *filled));
+    file_accessed(call, posting_node(call, access->operation), direction, *filled);
   }
   return call.finish();
 }

@@ -29,7 +29,7 @@ Word send(Call& call, MPI_Comm comm, int to, int tag, MPI_Count count, MPI_Datat
 Word post_send(Call& call, MPI_Comm comm, int to, int tag, MPI_Count count, MPI_Datatype type,
                const MPI_Request* request);
 Word prepare_send(Call& call, MPI_Comm comm, int to, int tag, MPI_Count count, MPI_Datatype type,
-                  const MPI_Request* request);
+                  const MPI_Request* request, bool is_partitioned);
 
 struct Exchange {
   MPI_Count count;
@@ -77,22 +77,29 @@ Word allreduce(Call& call, MPI_Comm comm, MPI_Count count, MPI_Datatype type);
 Word collective(Call& call, MPI_Comm comm, Form form, VolumeRule* rule, const Buffers& buffers);
 Word neighbour_collective(Call& call, MPI_Comm comm, Form form, VolumeRule* rule,
                           const Buffers& buffers);
-Word derive_communicator(Call& call, MPI_Comm parent, const MPI_Comm* made);
 Word post_duplicate(Call& call, MPI_Comm parent, const MPI_Comm* made, const MPI_Request* request);
-Word join_communicator(Call& call, int tag, const MPI_Comm* made);
 Word open_shared_file(Call& call, MPI_Comm comm);
-Word name_communicator(Call& call, MPI_Comm comm, const char* name);
-Word free_communicator(Call& call, const MPI_Comm* comm);
 
 // For a call that begin() has admitted. Null if it failed.
 Communicator* measure_collective(Call& call, MPI_Comm comm);
+
+// communicator_life.cc
+// The other side of a port is nearly always another job, which Open MPI alone can tell for sure.
+inline constexpr Peers kBehindPort = kIsOpenMpi ? Peers::kAsked : Peers::kOutside;
+
+Word derive_communicator(Call& call, MPI_Comm parent, const MPI_Comm* made);
+Word join_communicator(Call& call, Id origin, const MPI_Comm* made, Peers peers = Peers::kAsked);
+Word join_group(Call& call, MPI_Comm parent, int tag, const MPI_Comm* made);
+Word join_named_group(Call& call, const char* tag, const MPI_Comm* made);
+Word find_parent(Call& call, const MPI_Comm* parent);
+Word name_communicator(Call& call, MPI_Comm comm, const char* name);
+Word free_communicator(Call& call, const MPI_Comm* comm);
 
 // spawn.cc
 Word spawn(Call& call, Word& command, Word& arguments, MPI_Info info, int root, MPI_Comm comm,
            const MPI_Comm* made);
 Word spawn_multiple(Call& call, int count, Word& commands, Word& arguments, const MPI_Info* infos,
                     int root, MPI_Comm comm, const MPI_Comm* made);
-Word find_parent(Call& call, const MPI_Comm* parent);
 
 // windows.cc
 struct Amount {
@@ -118,10 +125,5 @@ Word access_file(Call& call, Operation::Kind direction, Word& status);
 Word post_file_access(Call& call, Operation::Kind direction, const MPI_Request* request);
 Word begin_split_access(Call& call, MPI_File file);
 Word end_split_access(Call& call, MPI_File file, Operation::Kind direction, Word& status);
-
-inline Volume file_volume(Operation::Kind direction, const MPI_Status& status) {
-  return direction == kWrite ? Volume{.sent = bytes_in(status)}
-                             : Volume{.received = bytes_in(status)};
-}
 
 }  // namespace waitscope::mpi

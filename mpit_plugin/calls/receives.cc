@@ -38,7 +38,7 @@ Word receive(Call& call, MPI_Comm comm, int from, int tag, Word& status) {
   const MPI_Status* filled = ensure_status(status, &stand_in);
   Communicator* found = find_communicator(comm);
   call.await(Awaiting::kReceive).receive = envelope(found, from, tag);
-  if (call.measure() && from != MPI_PROC_NULL) {
+  if (call.measure_receive() && from != MPI_PROC_NULL) {
     message_received(call, envelope(&accepted(found, comm), from, tag), *filled);
   }
   return call.finish_waiting();
@@ -67,6 +67,7 @@ Word prepare_partitioned_receive(Call& call, MPI_Comm comm, int from, int tag, M
   request_made(call, *request,
                {.kind = from == MPI_PROC_NULL ? Operation::kOther : Operation::kSizedReceive,
                 .is_persistent = true,
+                .is_partitioned = true,
                 .envelope = accepted_envelope(comm, from, tag),
                 .volume = {.received = bytes_of(count, type)}});
   return call.result;
@@ -98,7 +99,7 @@ Word receive_matched(Call& call, const MPI_Message* message, Word& status) {
   MPI_Status stand_in;
   const MPI_Status* filled = ensure_status(status, &stand_in);
   const Envelope from = envelope_of(message);
-  if (call.measure() && from.rank != MPI_PROC_NULL) {
+  if (call.measure_receive() && from.rank != MPI_PROC_NULL) {
     message_received(call, from, *filled);
   }
   return call.finish_waiting();

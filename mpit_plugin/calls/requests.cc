@@ -24,7 +24,13 @@ namespace {
   } else if (operation.kind == Operation::kCollective) {
     record::waits::message_completed(record::waits::kNoPeer, volume.sent + volume.received, true);
   } else if (operation.kind == kRead || operation.kind == kWrite) {
-    file_accessed(call, node, file_volume(operation.kind, status));
+    file_accessed(call, node, operation.kind, status);
+  }
+}
+
+[[gnu::noinline]] void count_unseen_end(Call& call, const Operation& operation) {
+  if (record::is_tracing && operation.kind == Operation::kReceive) {
+    tracing::unseen_receive(call, operation.envelope);
   }
 }
 
@@ -72,11 +78,12 @@ class Batch {
   [[gnu::always_inline]] void complete(int index, const MPI_Status* status) {
     if (index < 0 || index >= count_) return;
     if (saved_ != nullptr) return complete_saved(saved_[index], status);
-    if (stands_for_finished_send(kept_[index])) return;
+    if (is_shared(kept_[index])) return;
     Request* request = requests.find(kept_[index]);
     if (request == nullptr || request->stamp.get() == 0) return;
     request->stamp.set(0);
-    if (status != nullptr) count_completion(call_, request->operation, *status);
+    if (status == nullptr) return count_unseen_end(call_, request->operation);
+    count_completion(call_, request->operation, *status);
   }
 
   // After an error. With MPI_ERR_IN_STATUS, `statuses` tell which of `count` requests succeeded.
@@ -108,7 +115,8 @@ class Batch {
     // Another thread may have cancelled it while this one waited.
     saved.operation.is_cancelled |= saved.operation.kind == Operation::kReceive;
     saved.request->stamp.replace(std::exchange(saved.stamp, 0), 0);
-    if (status != nullptr) count_completion(call_, saved.operation, *status);
+    if (status == nullptr) return count_unseen_end(call_, saved.operation);
+    count_completion(call_, saved.operation, *status);
   }
 
   Call& call_;
@@ -117,12 +125,6 @@ class Batch {
   MPI_Request* kept_;
   SavedRequest* saved_ = nullptr;
 };
-
-bool has_errors_in_statuses(const Call& call) {
-  int error_class = MPI_SUCCESS;
-  PMPI(Error_class)(call.error(), &error_class);
-  return error_class == MPI_ERR_IN_STATUS;
-}
 
 }  // namespace
 
@@ -143,6 +145,8 @@ Word start(Call& call, int count, const MPI_Request* handles) {
     if (request != prepared) operation = prepared->operation;
     operation.is_cancelled = false;
     activate(call, *request);
+    // Ranks may start persistent collectives in different orders, so each start has its own number.
+    operation.sequence += std::uint64_t{1} << 40;
     if (record::is_tracing) tracing::posting(call, handles[i], operation);
     if (operation.kind == Operation::kSend) {
       send_posted(call, operation.envelope, operation.volume.sent);
@@ -175,7 +179,7 @@ Word complete_all(Call& call, int count, const MPI_Request* handles, const int* 
   Batch batch(call, count, handles);
   const MPI_Status* filled = batch.ensure_statuses(statuses);
   if (!call.measure()) {
-    batch.complete_after_error(has_errors_in_statuses(call) ? count : 0, nullptr, filled);
+    batch.complete_after_error(call.failed_with(MPI_ERR_IN_STATUS) ? count : 0, nullptr, filled);
   } else if (flag != nullptr && *flag == 0) {
     return call.finish_empty_poll();
   } else if (filled != nullptr) {
@@ -190,7 +194,7 @@ Word complete_some(Call& call, int count, const MPI_Request* handles, const int*
   Batch batch(call, count, handles);
   const MPI_Status* filled = batch.ensure_statuses(statuses);
   if (!call.measure()) {
-    batch.complete_after_error(has_errors_in_statuses(call) ? *done : 0, indices, filled);
+    batch.complete_after_error(call.failed_with(MPI_ERR_IN_STATUS) ? *done : 0, indices, filled);
   } else if (*done == 0 && call.function.region.kind == profile::RegionKind::kMpiPoll) {
     return call.finish_empty_poll();
   } else if (filled != nullptr) {
@@ -217,6 +221,7 @@ Word free_request(Call& call, const MPI_Request* handle) {
   if (!call.begin()) return call.pass();
   Request* request = handle == nullptr ? nullptr : requests.find(*handle);
   Operation ended;  // A send that is still under way ends only in the trace.
+  Operation unseen;
   MPI_Status status{};
   if (request != nullptr) {
     // This is the last chance to learn what a receive brought, or that a send was cancelled.
@@ -227,14 +232,16 @@ Word free_request(Call& call, const MPI_Request* handle) {
       PMPI(Request_get_status)(*handle, &is_done, &status);
     }
     if (is_done != 0 && (is_cancelled_send || status.MPI_SOURCE >= 0)) ended = operation;
-    if (request->stamp.get() != 0 && operation.kind == Operation::kSend && is_done == 0) {
-      ended.traced_as = operation.traced_as;
+    if (request->stamp.get() != 0 && is_done == 0) {
+      if (operation.kind == Operation::kSend) ended.traced_as = operation.traced_as;
+      if (!operation.is_cancelled) unseen = operation;
     }
     request->stamp.set(0);
     request->operation.is_persistent = false;
   }
   call.measure();
   count_completion(call, ended, status);
+  count_unseen_end(call, unseen);
   return call.finish_waiting();
 }
 

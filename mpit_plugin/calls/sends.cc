@@ -60,20 +60,17 @@ Word post_send(Call& call, MPI_Comm comm, int to, int tag, MPI_Count count, MPI_
   if (!call.measure()) return call.result;
   const Operation operation = send_operation(comm, to, tag, count, type);
   if (to != MPI_PROC_NULL) send_posted(call, operation.envelope, operation.volume.sent);
-  if (!stands_for_finished_send(*request)) {
-    request_made(call, *request, operation);
-  } else if (record::is_tracing && to != MPI_PROC_NULL) [[unlikely]] {
-    tracing::finished_send(call, operation.envelope, operation.volume.sent);
-  }
+  request_made(call, *request, operation);
   return call.finish();
 }
 
 Word prepare_send(Call& call, MPI_Comm comm, int to, int tag, MPI_Count count, MPI_Datatype type,
-                  const MPI_Request* request) {
+                  const MPI_Request* request, bool is_partitioned) {
   if (!call.begin()) return call.pass();
   if (!call.measure()) return call.result;
   Operation operation = send_operation(comm, to, tag, count, type);
   operation.is_persistent = true;
+  operation.is_partitioned = is_partitioned;
   request_made(call, *request, operation);
   return call.result;
 }
@@ -87,7 +84,7 @@ Word exchange(Call& call, MPI_Comm comm, const Exchange& both, Word& status) {
   awaiting.send = envelope(found, both.to, both.tag);
   awaiting.receive = envelope(found, both.from, both.from_tag);
   const std::uint64_t size = size_beforehand(both.type);
-  if (!call.measure()) return call.finish_waiting();
+  if (!call.measure_receive()) return call.finish_waiting();
   Communicator* communicator = &accepted(found, comm);
   count_blocking_send(call, envelope(communicator, both.to, both.tag), both.count, both.type, size);
   if (both.from != MPI_PROC_NULL) {
@@ -107,8 +104,9 @@ Word post_exchange(Call& call, MPI_Comm comm, const Exchange& both, MPI_Count ro
       tracing::finished_send(call, operation.envelope, operation.volume.sent);
     }
     Communicator& communicator = accepted(find_communicator(comm), comm);
-    if (!kIsOpenMpi) explain_empty_status();
-    operation = {.kind = kIsOpenMpi ? Operation::kReceive : Operation::kSizedReceive,
+    const bool has_status = kIsOpenMpi || both.to == MPI_PROC_NULL;
+    if (!has_status) explain_empty_status();
+    operation = {.kind = has_status ? Operation::kReceive : Operation::kSizedReceive,
                  .envelope = envelope(&communicator, both.from, both.from_tag),
                  .volume = {.received = bytes_of(room, room_type)}};
   }

@@ -6,7 +6,6 @@
 
 #include "mpit_plugin/calls/handlers.h"
 #include "mpit_plugin/library.h"
-#include "mpit_plugin/world.h"
 #include "support/contain.h"
 #include "support/words.h"
 
@@ -42,23 +41,25 @@ std::string locate(const std::string& command, MPI_Info info) {
 
 class Launches {
  public:
-  void add(const char* command, char** arguments, MPI_Info info) {
+  // False if the command must be left as it is.
+  bool add(const char* command, char** arguments, MPI_Info info) {
     std::vector<const char*>& list = lists_.emplace_back();
     const std::string& path =
         *paths_.emplace_back(std::make_unique<std::string>(locate(command, info)));
-    commands.push_back(path.empty() ? command : "/usr/bin/env");
     if (path.empty()) {
       runtime::notice("mpi-spawn", std::string("The spawned program ") + command +
                                        " is profiled only if it is linked with Waitscope.");
-    } else {
-      for (char** entry = environ; *entry != nullptr; ++entry) {
-        if (attaches_tool(*entry)) list.push_back(*entry);
-      }
-      list.push_back(path.c_str());
+      return false;
     }
+    commands.push_back("/usr/bin/env");
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+      if (attaches_tool(*entry)) list.push_back(*entry);
+    }
+    list.push_back(path.c_str());
     while (arguments != nullptr && *arguments != nullptr) list.push_back(*arguments++);
     list.push_back(nullptr);
     argument_lists.push_back(list.data());
+    return true;
   }
 
   std::vector<const char*> commands;
@@ -84,38 +85,18 @@ void prepare_at_root(const Call& call, int root, MPI_Comm comm, Prepare prepare)
   contain("attaching to spawned processes", prepare);
 }
 
-// MPICH 4.0 takes the processes of another world for those with the same ranks in ours.
-void set_peers_outside(Communicator* inter) {
-  if (inter != nullptr) inter->peers = &kUnknownGroup;
-}
-
-Word join_other_world(Call& call, const MPI_Comm* made) {
-  join_communicator(call, 0, made);
-  if (call.error() == MPI_SUCCESS && world_is_running())
-    set_peers_outside(find_communicator(*made));
-  return call.result;
-}
-
 }  // namespace
-
-Word find_parent(Call& call, const MPI_Comm* parent) {
-  if (!call.begin()) return call.pass();
-  if (call.measure() && *parent != MPI_COMM_NULL && find_communicator(*parent) == nullptr) {
-    set_peers_outside(&add_communicator(*parent, 0, call.function.region.name));
-  }
-  return call.result;
-}
 
 Word spawn(Call& call, Word& command, Word& arguments, MPI_Info info, int root, MPI_Comm comm,
            const MPI_Comm* made) {
   Launches launches;
   prepare_at_root(call, root, comm, [&] {
-    if (command == 0) return;
-    launches.add(as<const char*>(command), as<char**>(arguments), info);
+    if (command == 0 || !launches.add(as<const char*>(command), as<char**>(arguments), info))
+      return;
     command = word_of(launches.commands[0]);
     arguments = word_of(launches.argument_lists[0]);
   });
-  return join_other_world(call, made);
+  return join_communicator(call, 0, made, Peers::kOutside);
 }
 
 Word spawn_multiple(Call& call, int count, Word& commands, Word& arguments, const MPI_Info* infos,
@@ -124,13 +105,14 @@ Word spawn_multiple(Call& call, int count, Word& commands, Word& arguments, cons
   prepare_at_root(call, root, comm, [&] {
     if (commands == 0 || infos == nullptr) return;
     for (int i = 0; i < count; ++i) {
-      launches.add(as<char**>(commands)[i], arguments == 0 ? nullptr : as<char***>(arguments)[i],
-                   infos[i]);
+      char** own_arguments = arguments == 0 ? nullptr : as<char***>(arguments)[i];
+      // They make one world, so all get the tool or none does.
+      if (!launches.add(as<char**>(commands)[i], own_arguments, infos[i])) return;
     }
     commands = word_of(launches.commands.data());
     arguments = word_of(launches.argument_lists.data());
   });
-  return join_other_world(call, made);
+  return join_communicator(call, 0, made, Peers::kOutside);
 }
 
 }  // namespace waitscope::mpi

@@ -1,32 +1,8 @@
 #include "probes/io/call.h"
 
-#include <signal.h>
-#include <unwind.h>
+#include "aggregator/record/signal_context.h"
 
 namespace waitscope::probes::io {
-namespace {
-
-// A handler may have interrupted its thread half-way through entering a region, so it must not
-// enter one itself. Its own stack may be too small to unwind on.
-bool is_in_signal_handler() {
-  stack_t stack{};
-  if (sigaltstack(nullptr, &stack) == 0 && (stack.ss_flags & SS_ONSTACK) != 0) return true;
-  struct Search {
-    int was_interrupted = 0;
-    int frames_left = 64;
-  } search;
-  _Unwind_Backtrace(
-      [](_Unwind_Context* context, void* state) {
-        auto& [was_interrupted, frames_left] = *static_cast<Search*>(state);
-        _Unwind_GetIPInfo(context, &was_interrupted);
-        return was_interrupted != 0 || --frames_left == 0 ? _URC_NORMAL_STOP : _URC_NO_REASON;
-      },
-      &search);
-  return search.was_interrupted != 0;
-}
-
-}  // namespace
-
 FileUse* add_use(record::Thread& thread, record::Node& node, const File& file,
                  const void* address) {
   const record::ToolScope scope;
@@ -37,7 +13,7 @@ FileUse* add_use(record::Thread& thread, record::Node& node, const File& file,
   if (&file != &kOtherFiles && record::memory_was_refused()) {
     return find_use(thread, node, kOtherFiles, address);
   }
-  const bool is_ignored = belongs_to_runtime(address) || is_in_signal_handler();
+  const bool is_ignored = belongs_to_runtime(address) || record::is_in_signal_handler();
   FileUse* use = uses->table.add(
       thread.arena(), &file == &kOtherFiles ? record::Need::kEssential : record::Need::kDetail, key,
       is_ignored ? nullptr : &node, &file);

@@ -13,7 +13,8 @@ namespace {
 
 using Action = struct sigaction;
 
-constinit Relaxed<int> claimed_signal;  // 0 for none.
+constinit Relaxed<int> claimed_signal;   // 0 for none.
+constinit Relaxed<int> sampling_signal;  // That one, or PAPI's.
 constinit SampleHandler sample_handler = nullptr;
 
 // What the program has asked for; PETSc and Go handle SIGURG. A handler may be reading one entry
@@ -72,7 +73,7 @@ bool blocks_signal_in_passing(const sigset_t& set) {
 // A blocked signal would lose the thread's samples, and stay pending until it ended a sigwait or
 // interrupted a ppoll.
 int change_mask(decltype(&sigprocmask) next, int how, const sigset_t* set, sigset_t* old_set) {
-  if (set == nullptr || how == SIG_UNBLOCK || claimed_signal.get() == 0 ||
+  if (set == nullptr || how == SIG_UNBLOCK || sample_signal() == 0 ||
       record::thread_binding.is_in_tool || !blocks_signal_in_passing(*set)) {
     return next(how, set, old_set);
   }
@@ -95,10 +96,13 @@ bool claim_signal(SampleHandler handler) {
   sample_handler = handler;
   set_program_action(number, earlier);
   claimed_signal.set(number);
+  sampling_signal.set(number);
   return true;
 }
 
-int sample_signal() { return claimed_signal.get(); }
+void adopt_signal_of_papi() { sampling_signal.set(SIGRTMIN + 2); }
+
+int sample_signal() { return sampling_signal.get(); }
 
 bool is_signal_still_ours() {
   Action action{};

@@ -10,6 +10,8 @@ using SampleHandler = bool (*)(const siginfo_t&, const void* context);
 
 // False if the signal is taken and cannot be shared.
 bool claim_signal(SampleHandler handler);
+// In its place, for samples on an event. The handler stays PAPI's.
+void adopt_signal_of_papi();
 int sample_signal();
 
 // The program may have replaced the handler unseen, by a system call or because the library came by

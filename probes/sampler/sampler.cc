@@ -48,7 +48,10 @@ void disarm_timers(Trigger reason) {
 // Not in a Source's start, since only after all of those is it known whether the event counts.
 Trigger choose_trigger() {
   const Sampling& sampling = runtime::options().sampling;
-  if (!sampling.event.empty() && !record::fell_back_to_timer()) return Trigger::kEvent;
+  if (!sampling.event.empty() && !record::fell_back_to_timer()) {
+    adopt_signal_of_papi();
+    return Trigger::kEvent;
+  }
   const double per_second =
       sampling.event.empty() ? sampling.per_second : Options().sampling.per_second;
   if (per_second <= 0) return Trigger::kNone;
@@ -61,6 +64,7 @@ Trigger choose_trigger() {
 void thread_begins(record::Thread& thread) {
   if (trigger.get() == Trigger::kUndecided) trigger.set(choose_trigger());
   if (trigger.get() != Trigger::kNone) record::prepare_for_samples(thread);
+  if (trigger.get() == Trigger::kEvent) unblock_signal();
   if (trigger.get() != Trigger::kTimer) return;
   record::track_occupancy(thread);
   ThreadTimer* timer = Timers::get(thread);

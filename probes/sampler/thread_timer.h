@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "probes/sampler/signal_stack.h"
 #include "support/relaxed.h"
 
 namespace waitscope::sampler {
@@ -18,11 +19,8 @@ class ThreadTimer {
   void disarm() const;
 
  private:
-  void lend_signal_stack();
-  void take_back_signal_stack();
-
   Relaxed<int> id_{-1};
-  void* signal_stack_ = nullptr;
+  SignalStack stack_;
 };
 
 }  // namespace waitscope::sampler

@@ -27,7 +27,8 @@ constinit thread_local HookState hook_state;
 template <auto step>
 [[gnu::noinline]] void take_slowly(const void* function, const void* address, const void* stack) {
   Thread* thread = hook_state.is_busy ? nullptr : runtime::current_thread();
-  if (thread == nullptr) return;
+  // MPI's callbacks belong to the call that runs them.
+  if (thread == nullptr || profile::is_mpi(thread->current().kind)) return;
   hook_state.is_busy = true;
   std::atomic_signal_fence(std::memory_order_seq_cst);
   NamedRegions* regions = ThreadRegions::get(*thread);

@@ -1,6 +1,7 @@
 #include "probes/user/functions.h"
 
 #include "aggregator/profile/sample_rows.h"
+#include "aggregator/record/signal_context.h"
 #include "aggregator/record/tool_scope.h"
 #include "probes/user/filtering.h"
 
@@ -52,7 +53,11 @@ const void* Functions::function_of(const Mark& mark) {
 Functions::Function* Functions::find(Thread& thread, const void* address) {
   const auto number = reinterpret_cast<std::uintptr_t>(address);
   const Id key = number ^ unloadings_.get() << 48;
-  if (Function** known = by_address_.find(key)) return *known;
+  Function** known = by_address_.find(key);
+  // A signal handler never becomes known, so it is noticed each time, and with it what it calls.
+  if (known == nullptr || is_in_handler_) is_in_handler_ = record::is_in_signal_handler();
+  if (is_in_handler_) return nullptr;
+  if (known != nullptr) return *known;
   const record::ToolScope scope;
   const record::Module* module = record::find_module(number);
   const Id id = combine(module == nullptr ? 0 : module->id, number);

@@ -62,6 +62,7 @@ class Functions {
   Relaxed<std::uint64_t> unloadings_;
   Relaxed<CountingSlots*> slots_;
   record::Cell excluded_visits_;
+  bool is_in_handler_ = false;
 };
 
 }  // namespace waitscope::user

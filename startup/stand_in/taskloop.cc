@@ -79,6 +79,13 @@ template <typename Index>
   if ((flags & kNoGroup) == 0) GOMP_taskgroup_end();
 }
 
+// libomp compares the bounds as unsigned, and copies `bytes` from `data` even if there is a copier.
+template <typename Index>
+bool is_served_by_libomp(unsigned flags, Copier copier, Index begin, Index end) {
+  return (flags & (kUp | kStrict)) == kUp && copier == nullptr && begin < end &&
+         static_cast<std::uint64_t>(begin) < static_cast<std::uint64_t>(end);
+}
+
 }  // namespace
 
 #define TASKLOOP(name, Index)                                                                  \
@@ -86,7 +93,7 @@ template <typename Index>
                              unsigned flags, unsigned long wanted, int priority, Index begin,  \
                              Index end, Index step) {                                          \
     const auto next = WAITSCOPE_NEXT(name);                                                    \
-    const bool is_served = (flags & (kUp | kStrict)) == kUp && begin < end;                    \
+    const bool is_served = is_served_by_libomp(flags, copier, begin, end);                     \
     (is_served ? next : split<Index>)(body, data, copier, bytes, alignment, flags, wanted,     \
                                       priority, begin, end, step);                             \
   }

@@ -116,7 +116,7 @@ void CommunicatorDefinitions::write(GlobalWriter& writer) const {
   }
   for (OTF2_RmaWinRef ref = 0; ref < windows_.size(); ++ref) {
     writer.write(OTF2_GlobalDefWriter_WriteRmaWin, ref, writer.text(fmt::format("window {}", ref)),
-                 windows_[ref], OTF2_RMA_WIN_FLAG_NONE);
+                 windows_[ref], OTF2_RMA_WIN_FLAG_CREATE_DESTROY_EVENTS);
   }
 }
 

@@ -37,7 +37,9 @@ std::optional<Ticks> ThreadEvents::time_of(const notes::Word* record) const {
   const std::uint32_t code = notes::code_of(*record);
   if (is_edge(code)) return base_ + notes::value_of(*record);
   if (code == notes::kLock) return Ticks{NoteStream::note_in<notes::Lock>(record).time};
-  if (code == notes::kTaskCreated) return NoteStream::note_in<notes::TaskCreated>(record).time;
+  if (code == notes::kTaskCreated || code == notes::kTaskEnded) {
+    return NoteStream::note_in<notes::TaskCreated>(record).time;
+  }
   return std::nullopt;
 }
 
@@ -78,8 +80,8 @@ void ThreadEvents::add_note(const notes::Word* record) {
       task_ = *record;
       return;
     case notes::kTaskEnded:
-      write_held_edge();
-      openmp_.begin_task(notes::value_of(*record), false);
+      move_to(latest_);
+      openmp_.begin_task(NoteStream::note_in<notes::TaskEnded>(record).task, false);
       return openmp_.end_task(true);
     case notes::kTaskCreated:
       move_to(latest_);

@@ -84,7 +84,8 @@ class ThreadEvents {
   std::vector<notes::Count> counts_;  // Of the next edge.
   std::vector<notes::Count> held_counts_;
   std::vector<notes::Transfer> transfers_;  // They end with the visit.
-  std::uint64_t transfer_count_ = 0;
+  // Threads share the handle of a file, on which no number may repeat.
+  std::uint64_t transfer_count_ = std::uint64_t{writer_.thread} << 44;
   notes::Word task_ = 0;  // The mark of the one that is about to be entered.
 };
 

@@ -16,14 +16,11 @@ WaitPattern pattern_of(Flow flow) {
 
 }  // namespace
 
-Id Collectives::key_for(const Strand& strand, const Event& event, bool is_persistent) {
+Id Collectives::key_for(const Strand& strand, const Event& event) {
   const std::uint32_t counter = stage_.is_waitscopes ? strand.here.location : strand.rank;
   std::uint64_t& sequence = sequences_[key_of(event.subject, counter)];
   sequence = event.count != 0 ? event.count - 1 : sequence + 1;
-  const Id key = combine(key_of(event.subject, 0), sequence);
-  // Every start of a persistent collective has the number of the call that made it.
-  if (!is_persistent || event.count == 0) return key;
-  return combine(key, ++starts_[combine(key, strand.rank)]);
+  return combine(key_of(event.subject, 0), sequence);
 }
 
 std::uint32_t Collectives::position_in(std::uint32_t communicator, std::uint32_t rank) {
@@ -33,10 +30,10 @@ std::uint32_t Collectives::position_in(std::uint32_t communicator, std::uint32_t
   return position;
 }
 
-Attendance Collectives::arrive(const Strand& strand, const Event& event, bool is_persistent) {
+Attendance Collectives::arrive(const Strand& strand, const Event& event) {
   const CommunicatorDefinition& group = stage_.definitions.communicators[event.subject];
   const std::size_t members = group.ranks.size() + group.other_ranks.size();
-  const Id key = key_for(strand, event, is_persistent);
+  const Id key = key_for(strand, event);
   if (members < 2 || event.flow == Flow::kNone) return {};
 
   std::shared_ptr<Operation>& entry = open_[key];

@@ -36,18 +36,17 @@ class Collectives {
   explicit Collectives(Stage& stage) : stage_(stage) {}
 
   // `event` describes the operation. The attendance has none if nobody can wait in it.
-  Attendance arrive(const Strand& strand, const Event& event, bool is_persistent);
+  Attendance arrive(const Strand& strand, const Event& event);
   // When the last of those that it needs arrived; nothing if one of them has not.
   static std::optional<std::uint64_t> ready_time(const Attendance& attendance);
   void depart(const Attendance& attendance);
 
  private:
-  Id key_for(const Strand& strand, const Event& event, bool is_persistent);
+  Id key_for(const Strand& strand, const Event& event);
   std::uint32_t position_in(std::uint32_t communicator, std::uint32_t rank);
 
   Stage& stage_;
   FlatMap<std::uint64_t> sequences_;
-  FlatMap<std::uint64_t> starts_;
   FlatMap<std::uint32_t> positions_;
   FlatMap<std::shared_ptr<Operation>> open_;
 };

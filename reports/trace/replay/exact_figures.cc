@@ -7,6 +7,7 @@
 #include "aggregator/profile/rank_rows.h"
 #include "aggregator/profile/run_rows.h"
 #include "aggregator/profile/trace_rows.h"
+#include "aggregator/trace/conventions.h"
 #include "reports/trace/replay/replay.h"
 
 namespace waitscope::trace {
@@ -62,6 +63,10 @@ ReplayResult replay_own(const profile::Profile& profile, const std::string& anch
   if (definitions.ranks.size() != run.ranks || profile.ranks.size() != run.ranks ||
       profile.ranks.back().rank >= run.ranks) {
     return {"it has other ranks than the profile"};
+  }
+  if (std::ranges::count(profile.shared.rows<profile::NoticeRow>(), kUnpairedNotice,
+                         &profile::NoticeRow::code) > 0) {
+    return {"its messages cannot be paired"};
   }
   ReplayOptions options{.nodes = known_nodes(profile.shared), .account_ns = account_ns(profile)};
   ReplayResult result = replay(archive, options);

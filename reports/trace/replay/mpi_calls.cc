@@ -22,7 +22,6 @@ MpiCalls::MpiCalls(Stage& stage)
   for (const RegionDefinition& region : stage.definitions.regions) {
     const std::string& name = region.name;
     roles_.push_back(name.ends_with("robe")                             ? Role::kProbe
-                     : name.starts_with("MPI_Start")                    ? Role::kStart
                      : name == "MPI_Win_post"                           ? Role::kExpose
                      : name == "MPI_Win_start"                          ? Role::kAccess
                      : name == "MPI_Win_complete"                       ? Role::kComplete
@@ -68,7 +67,7 @@ void MpiCalls::enter(Strand& strand) {
 MpiCalls::Part MpiCalls::start(Strand& strand, const Event& event) {
   Part part{event};
   if (event.type == kCollective || event.type == kCollectiveEnd) {
-    part.attendance = collectives_.arrive(strand, event, role_of(strand) == Role::kStart);
+    part.attendance = collectives_.arrive(strand, event);
     if (strand.stack.back().kind == RegionKind::kMpiOneSidedSync) {
       part.attendance.pattern = profile::WaitPattern::kOneSided;
     }

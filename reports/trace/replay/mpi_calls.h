@@ -46,7 +46,7 @@ class MpiCalls {
     std::uint64_t poll_count = 0;
     std::uint64_t polling_since = 0;
   };
-  enum class Role : std::uint8_t { kOther, kProbe, kStart, kExpose, kAccess, kComplete, kCollect };
+  enum class Role : std::uint8_t { kOther, kProbe, kExpose, kAccess, kComplete, kCollect };
 
   Role role_of(const Strand& strand) const;
   Id request_key(const Strand& strand, EventType post, std::uint64_t id) const;

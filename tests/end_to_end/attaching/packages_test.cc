@@ -53,7 +53,8 @@ BOOST_AUTO_TEST_CASE(the_packages_profile_a_users_project) {
   BOOST_TEST(count_of(from_machine, "=>") == 6, "beyond libc, libm and libgcc: " << from_machine);
   home.check_profile(
       ". /usr/share/modules/init/bash; module use ~/tool/share/modulefiles; module load waitscope; "
-      "waitscope --version; man -w waitscope; man -w man; pkg-config --exists waitscope; "
+      "waitscope --version; man -w waitscope; manpath | grep -q /usr/share/man; pkg-config "
+      "--exists waitscope; "
       "cmake -S source/cmake_project -B build -DMPI_C_COMPILER=mpicc.mpich; cmake --build build",
       "env WAITSCOPE_TRACE=1 build/hybrid", "linked");
   home.run("test -s linked/traces.otf2; test -s tool/share/doc/waitscope/docs/tutorial.md");

@@ -44,7 +44,7 @@ Run run_half_attached(const std::string& environment) {
 }
 
 BOOST_AUTO_TEST_CASE(every_way_to_end_gives_one_whole_profile) {
-  for (const std::string way : {"atexit", "destructor", "callback", "session"}) {
+  for (const std::string way : {"atexit", "destructor", "mixed", "callback", "session"}) {
     BOOST_TEST_CONTEXT(way) {
       const Run run = launch_or_throw({.command = lifecycle(way), .ranks = 2});
       check_expected(run);

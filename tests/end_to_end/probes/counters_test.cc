@@ -128,6 +128,13 @@ BOOST_AUTO_TEST_CASE(the_scaling_of_events_that_take_turns_invents_no_counts) {
   BOOST_TEST(counted(run, kFaults, 0) < 20'500U);
 }
 
+BOOST_AUTO_TEST_CASE(files_that_get_the_counters_descriptors_are_left_alone) {
+  const Recorded run({.command = build({.source = "probes/closes_descriptors.c", .openmp = true}),
+                      .environment = papi() + "WAITSCOPE_METRICS=os"});
+  BOOST_TEST(run.truth("moved") == 0);
+  BOOST_TEST(contains(run.err, "closed the counters' descriptors"), run.err);
+}
+
 std::string papi_user(const std::string& flags) {
   const std::string conda = environment_or("TEST_CONDA", "");
   const std::string paths = conda.empty() ? "" : "-I" + conda + "/include -L" + conda + "/lib ";

@@ -65,6 +65,26 @@ BOOST_AUTO_TEST_CASE(windows_and_files_have_their_bytes) {
   BOOST_TEST(traced.trace["bytes"]["(MPI files)"].number() > 0);
 }
 
+Traced odd_matches(const std::string& kind) {
+  return Traced({.command = build({.source = "tracing/odd_matches.c", .mpi = true}) + " " + kind,
+                 .ranks = 2});
+}
+
+BOOST_AUTO_TEST_CASE(receives_that_are_freed_or_fail_keep_later_messages_paired) {
+  const Traced traced = odd_matches("lost");
+  BOOST_TEST(traced.trace["pairs"]["paired"].integer() == 2);
+  BOOST_TEST(traced.trace["pairs"]["unequal"].integer() == 0);
+  BOOST_TEST(traced.profile["run"]["waits_are_exact"].boolean());
+}
+
+BOOST_AUTO_TEST_CASE(a_lost_receive_with_a_wildcard_leaves_the_estimates) {
+  BOOST_TEST(!odd_matches("lost_wildcard").profile["run"]["waits_are_exact"].boolean());
+}
+
+BOOST_AUTO_TEST_CASE(persistent_collectives_may_start_in_different_orders) {
+  BOOST_TEST(odd_matches("persistent").profile["run"]["waits_are_exact"].boolean());
+}
+
 BOOST_AUTO_TEST_CASE(a_pause_on_one_rank_keeps_later_messages_paired) {
   const Traced traced({.command = mix("lone_pause", 20), .ranks = 2, .threads = 2});
   traced.check_messages_agree();

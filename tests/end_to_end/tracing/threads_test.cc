@@ -26,6 +26,14 @@ BOOST_AUTO_TEST_CASE(each_fork_has_its_whole_team) {
   BOOST_TEST(scenario("constructs.c", "worksharing", Compiler::kGcc).records("ThreadFork") > 0);
 }
 
+BOOST_AUTO_TEST_CASE(cancelled_tasks_are_completed_too) {
+  const Traced traced({.command = build({"openmp/constructs.c", false, true}) + " cancellation",
+                       .threads = 3,
+                       .environment = "OMP_CANCELLATION=true"});
+  BOOST_TEST(traced.records("ThreadTaskCreate") == 1000);
+  BOOST_TEST(traced.records("ThreadTaskComplete") == 1000);
+}
+
 BOOST_AUTO_TEST_CASE(each_task_is_created_and_completed_once) {
   for (const char* name : {"every_kind", "detached", "recursion", "random_mix"}) {
     BOOST_TEST_CONTEXT(name) {

@@ -143,6 +143,16 @@ BOOST_AUTO_TEST_CASE(instrumented_functions_are_counted_exactly_also_once_thrott
   }
 }
 
+BOOST_AUTO_TEST_CASE(signal_handlers_and_callbacks_of_mpi_open_no_regions) {
+  const Profiled profiled({.command = build({.source = "user_regions/interrupted.c",
+                                             .mpi = true,
+                                             .flags = "-finstrument-functions"}),
+                           .ranks = 1});
+  BOOST_TEST(profiled.visits("MPI_Comm_rank") == 1000000);
+  BOOST_TEST(profiled.visits("everywhere") == 1);
+  BOOST_TEST(profiled.visits("on_alarm") + profiled.visits("add") == 0);
+}
+
 BOOST_AUTO_TEST_CASE(a_filter_leaves_out_functions_files_and_regions) {
   const Profiled profiled = instrumented(
       Compiler::kGcc,

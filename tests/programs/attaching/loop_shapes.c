@@ -33,6 +33,15 @@ int main(int count, char** words) {
   TASKS(if (count < 0), (int i = (int)size; i > 0; i--));
   TASKS(grainsize(8), (int i = 0; i < (int)size; i++));
   TASKS(, (int i = 5; i < count; i++));
+  TASKS(, (int i = -10; i < (int)size; i++));
+  static long large[1 << 17];
+  large[9] = count;
+  sum = 0;
+#pragma omp parallel
+#pragma omp single
+#pragma omp taskloop num_tasks(2) firstprivate(large) reduction(+ : sum)
+  for (int i = 0; i < (int)size; i++) sum += large[i];
+  printf("%ld\n", sum);
   long row[count + 1];
   row[0] = 3;
 #ifndef __clang__  // It refuses such arrays in a task.

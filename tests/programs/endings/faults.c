@@ -58,9 +58,11 @@ long syscall(long call, ...) {
 ssize_t write(int file, const void* bytes, size_t count) {
   char link[64], path[4096] = "";
   snprintf(link, sizeof link, "/proc/self/fd/%d", file);
-  if (readlink(link, path, sizeof path - 1) < 0 || !strstr(path, ".wsp") || !is_due("write")) {
+  if (readlink(link, path, sizeof path - 1) < 0 || !strstr(path, ".wsp")) {
     return syscall(SYS_write, file, bytes, count);
   }
+  // In small pieces, so that the disk can fill up in the middle of a small profile.
+  if (!is_due("write")) return syscall(SYS_write, file, bytes, count < 256 ? count : 256);
   errno = ENOSPC;
   return -1;
 }

@@ -105,6 +105,11 @@ int main(int argc, char** argv) {
   find_place();
   sum_ranks(MPI_COMM_WORLD);
   if (strcmp(way, "atexit") == 0) return atexit(end_late);
+  if (strcmp(way, "mixed") == 0) {
+    ends_in_destructor = rank;
+    if (rank == 0) end_late();
+    return 0;
+  }
   if (strcmp(way, "destructor") == 0) return ends_in_destructor = 1, 0;
   if (strcmp(way, "callback") == 0) return talk_from_callback(), 0;
   if (strcmp(way, "spawn") == 0) spawn(argv[0]);
