@@ -256,7 +256,13 @@ await test("with a trace, the timeline has the critical path and the waits are e
     await traced.checkClean(grouping);
   }
   assert.ok((await lineWidth()) > 950);
-  assert.match(await traced.text(), /--format perfetto/);
+  assert.match(await traced.text(), /--format perfetto.*ui\.perfetto\.dev/s);
+  // Rank 0 has the upper two strips.
+  const lengths = await traced.page.locator(".path-line .along").getAttribute("d");
+  const stretches = [...lengths.matchAll(/M([\d.]+) ([\d.]+)H([\d.]+)/g)];
+  const onRank0 = sum(stretches, ([, from, strip, to]) => (strip < 2 ? to - from : 0));
+  const { time_s } = path.ranks.find(({ rank }) => rank === 0);
+  assert.ok(Math.abs(onRank0 / (await lineWidth()) - time_s / path.length_s) < 0.01);
   await traced.checkAccessibility("timeline");
   await traced.go("timeline?path=off");
   assert.equal(await traced.page.locator(".path-line").count(), 0);

@@ -5,8 +5,8 @@ export interface Stretch {
   to: number;
 }
 
-/** Lines between more stretches than this would hide the strips. */
-const MOST_JOINED = 250;
+/** Lines between many stretches would hide the strips. */
+export const isJoined = (stretches: Stretch[]) => stretches.length <= 250;
 
 /** The critical path, to lie over `strips` strips that are `length` seconds long. */
 export function PathLine(props: { stretches: Stretch[]; strips: number; length: number }) {
@@ -17,8 +17,7 @@ export function PathLine(props: { stretches: Stretch[]; strips: number; length: 
     if (strip < 0) return;
     along += `M${x(from)} ${strip + 0.5}H${x(to)}`;
     const next = stretches[index + 1]?.strip ?? -1;
-    if (next >= 0 && stretches.length <= MOST_JOINED)
-      across += `M${x(to)} ${strip + 0.5}V${next + 0.5}`;
+    if (next >= 0 && isJoined(stretches)) across += `M${x(to)} ${strip + 0.5}V${next + 0.5}`;
   });
   return (
     <svg

@@ -11,7 +11,7 @@ import { Table } from "../ui/table";
 import type { ViewProps } from "./shared";
 import { siteColumns } from "./site_table";
 
-const GROUPINGS = { region: "Regions", code: "Code", rank: "Ranks" };
+const GROUPINGS = { code: "Code", region: "Regions", rank: "Ranks" };
 
 function Shares<Row extends CriticalTime>(props: {
   trace: TraceData;
@@ -135,8 +135,9 @@ export function FullDetail({ report: { detail, job } }: ViewProps) {
       <div class="commands">
         <code>waitscope export DIR --format perfetto -o trace.json</code>
         <p>
-          Open the file at ui.perfetto.dev, which reads it inside your browser. For a large trace,
-          choose a part, as in <code>--from 2s --to 3s --ranks 0-3</code>.
+          <code>DIR</code> is the folder with the <code>.otf2</code> file. Open the result at
+          ui.perfetto.dev, which reads it inside your browser. For a large trace, choose a part, as
+          in <code>--from 2s --to 3s --ranks 0-3</code>.
           {job.run.startup_s > 0 &&
             ` Times there include start-up, so they are about ${seconds(job.run.startup_s)} later than here.`}
         </p>

@@ -1,4 +1,5 @@
 import { group, max } from "d3-array";
+import { isJoined } from "../charts/path_line";
 import type { Stretch } from "../charts/path_line";
 import { ACTIVITIES, KINDS, Strips, TimeAxis } from "../charts/strips";
 import type { Strip } from "../charts/strips";
@@ -130,6 +131,7 @@ function Timeline({ report, selection }: ViewProps) {
   const state = chosen("state", states);
   const { trace } = report.detail;
   const showsPath = trace && chosen("path", PATH_OPTIONS) === "on";
+  const path = showsPath ? selection.get(stretchesOf) : undefined;
   return (
     <Card
       title="Timeline"
@@ -138,7 +140,10 @@ function Timeline({ report, selection }: ViewProps) {
         <>
           What the threads did through the run, in {count(bins)} slices of {seconds(binWidth)}. A
           slice shows the share of each state, not their order.
-          {showsPath && " The line is the critical path."}
+          {path &&
+            (isJoined(path)
+              ? " The line is the critical path."
+              : " The dashes are the critical path, which changes threads too often to join them.")}
           {strips.length < selection.lanes.length &&
             " Select fewer ranks to see their threads apart."}
           {selection.userRegion >= 0 && " It covers the whole run, not only the selected region."}
@@ -168,7 +173,7 @@ function Timeline({ report, selection }: ViewProps) {
         <Strips
           name="Timeline of each thread"
           only={isThin ? ACTIVITIES.findIndex(([label]) => label === state) : undefined}
-          critical={showsPath ? selection.get(stretchesOf) : undefined}
+          critical={path}
           strips={strips}
           height={strips.length > 1 ? height : 120}
           bins={bins}
