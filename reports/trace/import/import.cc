@@ -91,6 +91,7 @@ void describe_run(const Definitions& definitions, const Tallies& tallies, profil
   shared.add(counters);
 
   std::vector<profile::SettingRow> settings;
+  settings.reserve(topics.size() + 1);
   for (const std::string& name : topics) settings.push_back({"measured", name, "", ranks});
   if (!definitions.creator.empty())
     settings.push_back({"libraries", "trace written by", definitions.creator, ranks});

@@ -31,16 +31,16 @@ BOOST_AUTO_TEST_CASE(regions_keep_their_places_paths_and_times) {
   BOOST_TEST(json["run"]["program"].text() == "solver");
   BOOST_TEST(json["run"]["threads"].integer() == 4);
   BOOST_TEST(json["run"]["hosts"].size() == 2U);
-  BOOST_CHECK_CLOSE(per_step(json["run"]["wall_s"]), 100, kExact);
+  BOOST_CHECK_CLOSE(per_step(json["run"]["wall_s"]), 100.0, kExact);
 
   const Json barrier = region(json, "omp barrier");
   BOOST_TEST(barrier["function"].text() == "solve");
   BOOST_TEST(barrier["file"].text() == "/src/solver.c");
   BOOST_TEST(barrier["line"].integer() == 18);
   BOOST_TEST(barrier["visits"].integer() == 4 * kSteps);
-  BOOST_CHECK_CLOSE(per_step(region(json, "omp parallel")["time_s"]), 4 * 50, kExact);
+  BOOST_CHECK_CLOSE(per_step(region(json, "omp parallel")["time_s"]), 4.0 * 50, kExact);
   BOOST_TEST(region(json, "omp parallel")["forks"].integer() == 2 * kSteps);
-  BOOST_CHECK_CLOSE(per_step(region(json, "pack")["self_s"]), 30, kExact);
+  BOOST_CHECK_CLOSE(per_step(region(json, "pack")["self_s"]), 30.0, kExact);
   BOOST_TEST(region(json, "MPI_Send")["function"].text() == "main");
   BOOST_TEST(region(json, "MPI_Send")["line"].is_null());
   BOOST_TEST(contains(json["paths"].dump(), R"(["main","solve","omp parallel","omp barrier"])"));
@@ -48,17 +48,17 @@ BOOST_AUTO_TEST_CASE(regions_keep_their_places_paths_and_times) {
 
 BOOST_AUTO_TEST_CASE(waits_and_the_account_are_exact) {
   const Json& json = scorep_json();
-  BOOST_CHECK_CLOSE(per_step(region(json, "MPI_Wait")["wait_s"]), 29, kExact);
-  BOOST_CHECK_CLOSE(per_step(region(json, "MPI_Allreduce")["wait_s"]), 9, kExact);
-  BOOST_CHECK_CLOSE(per_step(region(json, "omp critical")["wait_s"]), 2 * 10, kExact);
-  BOOST_CHECK_CLOSE(per_step(region(json, "omp critical")["hold_time_s"]), 2 * 30, kExact);
+  BOOST_CHECK_CLOSE(per_step(region(json, "MPI_Wait")["wait_s"]), 29.0, kExact);
+  BOOST_CHECK_CLOSE(per_step(region(json, "MPI_Allreduce")["wait_s"]), 9.0, kExact);
+  BOOST_CHECK_CLOSE(per_step(region(json, "omp critical")["wait_s"]), 2.0 * 10, kExact);
+  BOOST_CHECK_CLOSE(per_step(region(json, "omp critical")["hold_time_s"]), 2.0 * 30, kExact);
   const Json time = json["time"];
-  BOOST_CHECK_CLOSE(per_step(time["total_s"]), 4 * 100, kExact);
-  BOOST_CHECK_CLOSE(per_step(time["omp_imbalance_s"]), 2 * 30, kExact);
-  BOOST_CHECK_CLOSE(per_step(time["omp_serial_s"]), 30 + 8, kExact);
-  BOOST_CHECK_CLOSE(per_step(time["mpi_wait_s"]), 2 * (29 + 9), kExact);
-  BOOST_CHECK_CLOSE(per_step(time["lock_s"]), 2 * 10, kExact);
-  BOOST_CHECK_CLOSE(per_step(json["critical_path"]["length_s"]), 100, kExact);
+  BOOST_CHECK_CLOSE(per_step(time["total_s"]), 4.0 * 100, kExact);
+  BOOST_CHECK_CLOSE(per_step(time["omp_imbalance_s"]), 2.0 * 30, kExact);
+  BOOST_CHECK_CLOSE(per_step(time["omp_serial_s"]), 30.0 + 8, kExact);
+  BOOST_CHECK_CLOSE(per_step(time["mpi_wait_s"]), 2.0 * (29 + 9), kExact);
+  BOOST_CHECK_CLOSE(per_step(time["lock_s"]), 2.0 * 10, kExact);
+  BOOST_CHECK_CLOSE(per_step(json["critical_path"]["length_s"]), 100.0, kExact);
 }
 
 BOOST_AUTO_TEST_CASE(bytes_belong_to_the_posting_call_and_counts_to_their_region) {
@@ -91,8 +91,8 @@ BOOST_AUTO_TEST_CASE(every_command_takes_a_trace_by_any_of_its_names) {
 BOOST_AUTO_TEST_CASE(a_trace_that_cannot_be_matched_gets_estimates_and_says_so) {
   const Json json = export_json(foreign_trace("eztrace") + "/trace");
   BOOST_TEST(region(json, "MPI_Wait")["type"].text() == "MPI");
-  BOOST_CHECK_CLOSE(per_step(region(json, "MPI_Wait")["time_s"]), 31, kExact);
-  BOOST_CHECK_CLOSE(per_step(region(json, "MPI_Wait")["wait_s"]), 29, 10);
+  BOOST_CHECK_CLOSE(per_step(region(json, "MPI_Wait")["time_s"]), 31.0, kExact);
+  BOOST_CHECK_CLOSE(per_step(region(json, "MPI_Wait")["wait_s"]), 29.0, 10.0);
   BOOST_TEST(json["messages"].only()["bytes"].integer() == 800 * kSteps);
   BOOST_TEST(json["regions"].where("name", "MPI_Finalize").sum("time_s") == 0);
   BOOST_TEST(region(json, "omp task")["visits"].integer() == 1);

@@ -17,6 +17,7 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 
 Times = Iterator[tuple[str, float]]
+TAU_ROW = re.compile(r'"([^"]*)" \d+ \d+ (\S+) \S+ 0 GROUP="\w+"')
 
 
 def export(form: str, *flags: str) -> bytes:
@@ -80,7 +81,7 @@ def read_tau() -> Times:
             assert int(count.split()[0]) == len(rows)
             ElementTree.fromstring(header[header.index("<"):])
             for row in rows:
-                name, time = re.fullmatch(r'"([^"]*)" \d+ \d+ (\S+) \S+ 0 GROUP="\w+"', row).groups()
+                name, time = TAU_ROW.fullmatch(row).groups()
                 if "=>" not in name:
                     yield name, float(time) / 1e6
 

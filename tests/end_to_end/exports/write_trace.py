@@ -10,9 +10,9 @@ MPI_Init takes 100 ms, and so does each step. In milliseconds from a step's begi
 In a team, thread 0 holds a critical section until 20 and then waits at the barrier; thread 1 wants
 it from 10, and works until 50. That is the style "scorep".
 
-"awkward" is the same with a clock that is 7% faster, and a hard name in place of "pack". "eztrace" has
-no team, no MPI_Init, no roles or places, no end of a receive, and regions that cross at the end.
-Its rank 0 begins 20 ms early, with a task of 4 ms that it runs in a barrier of 10 ms.
+"awkward" is the same with a clock that is 7% faster, and a hard name in place of "pack".
+"eztrace" has no team, no MPI_Init, no roles or places, no end of a receive, and regions that cross
+at the end. Its rank 0 begins 20 ms early, with a task of 4 ms that it runs in a barrier of 10 ms.
 """
 
 import sys
