@@ -29,7 +29,8 @@ void sort_rows(std::vector<ScoreRow>& rows, const std::string& order) {
   if (order == "name") {
     std::ranges::stable_sort(rows, {}, &ScoreRow::name);
   } else if (order == "timepervisit") {
-    std::ranges::stable_sort(rows, std::greater<>(), &ScoreRow::time_per_visit_s);
+    // The shortest are the ones to filter, so scorep-score puts them first.
+    std::ranges::stable_sort(rows, {}, &ScoreRow::time_per_visit_s);
   } else if (order == "totaltime") {
     std::ranges::stable_sort(rows, std::greater<>(), &ScoreRow::time_s);
   } else if (order == "maxbuffer") {

@@ -6,6 +6,7 @@
 
 #include "aggregator/profile/trace_rows.h"
 #include "reports/analysis/names.h"
+#include "reports/analysis/quantities.h"
 #include "reports/export/trace_events.h"
 #include "reports/export/whole_units.h"
 #include "reports/trace/replay/replay.h"
@@ -22,8 +23,10 @@ Label label_of(const trace::RegionDefinition& region) {
   std::string name = plain_text(region.name);
   if (region.kind == profile::RegionKind::kFunction) name = analysis::short_name(name);
   if (region.file.empty() || region.line == 0) return Label(name);
-  return Label(name, one_argument("site", fmt::format("{}:{}", plain_text(base_name(region.file)),
-                                                      region.line)));
+  const std::string site = fmt::format("{}:{}", plain_text(base_name(region.file)), region.line);
+  // Perfetto labels, colours and sums slices by name, and all parallel regions have the same one.
+  if (is_openmp(region.kind)) return Label(fmt::format("{} ({})", name, site));
+  return Label(name, one_argument("site", site));
 }
 
 class Writer : public trace::Observer {
@@ -72,8 +75,10 @@ class Writer : public trace::Observer {
     if (event.type == EventType::kMetric) {
       write_reading(location, event);
     } else if (event.type == EventType::kFlush) {
-      events_.slice(Label("[writing the trace]"), track_of(location), shown(event.time),
-                    shown(std::max(event.id, event.time)));
+      // As a slice it would not nest: later events may bear times from before its end.
+      const double length_s = analysis::seconds(event.id - std::min(event.id, event.time));
+      events_.instant(Label("[writing the trace for " + analysis::duration_text(length_s) + "]"),
+                      track_of(location), shown(event.time));
     } else if (event.type == EventType::kPause || event.type == EventType::kResume) {
       events_.instant(Label(event.type == EventType::kPause ? "[pause]" : "[resume]"),
                       track_of(location), shown(event.time));

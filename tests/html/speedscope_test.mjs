@@ -33,8 +33,8 @@ async function imported(file) {
     let [frames, since] = [[], 0];
     for (const { type, frame, at } of events) {
       if (frames.length) stretches.push({ profile, frames, time: (at - since) * SECONDS[unit] });
-      // It appends a slice's arguments to its name.
-      const name = shared.frames[frame].name.replace(/ \{".*\}$/, "");
+      // It appends a slice's arguments to its name, and the export an OpenMP construct's site.
+      const name = shared.frames[frame].name.replace(/ (\{".*\}|\(tour\.c:\d+\))$/, "");
       [frames, since] = [type === "O" ? [...frames, name] : frames.slice(0, -1), at];
     }
   }

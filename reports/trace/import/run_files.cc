@@ -64,8 +64,9 @@ std::string lack_of(const fs::path& folder) {
   for (const fs::path& inner : entries_of(folder, is_open_folder)) {
     if (is_run_directory(inner) || !entries_of(inner, is_anchor).empty())
       return fmt::format("did you mean {}?", inner.string());
-    if (!entries_of(inner, is_event_file).empty()) {
-      return fmt::format("its events lack {}, which is written when the traced program ends",
+    // Score-P makes this folder at the start, and fills it at the end.
+    if (inner.filename() == "traces" || !entries_of(inner, is_event_file).empty()) {
+      return fmt::format("it lacks {}, which is written only if the traced program ends normally",
                          anchor_beside(inner).filename().string());
     }
   }

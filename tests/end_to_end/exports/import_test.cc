@@ -146,7 +146,8 @@ BOOST_AUTO_TEST_CASE(what_is_not_a_trace_gets_a_message_with_the_remedy) {
        {std::pair("mkdir it", "no .otf2 file"),
         {"mkdir it && cp -r trace it/inner", "did you mean it/inner?"},
         {"mkdir it && touch it/profile.cubex", "SCOREP_ENABLE_TRACING"},
-        {"cp -r trace it && rm it/traces.otf2", "lack traces.otf2"},
+        {"cp -r trace it && rm it/traces.otf2", "lacks traces.otf2"},
+        {"mkdir -p it/traces && touch it/scorep.cfg", "ends normally"},
         {"cp -r trace it && mv it/traces.otf2 it/mine.otf2", "it/mine.def"},
         {"cp -r trace it && rm it/traces/0.def", "0.def is missing"}}) {
     const Outcome outcome =

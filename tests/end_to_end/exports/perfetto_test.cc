@@ -19,9 +19,10 @@ long length_us(const Json& slices) { return std::lround(slices.sum("dur")); }
 BOOST_AUTO_TEST_CASE(a_trace_gives_every_slice_arrow_and_reading) {
   const Json all = events("");
   const Json slices = all.where("ph", "X");
-  BOOST_TEST(slices.where("name", "omp parallel").size() == 4U * kSteps);
+  BOOST_TEST(slices.where("name", "omp parallel (solver.c:12)").size() == 4U * kSteps);
   BOOST_TEST(length_us(slices.where("name", "MPI_Wait")) == 31'000 * kSteps);
   BOOST_TEST(slices.where("name", "pack")[0]["args"]["site"].text() == "solver.c:30");
+  BOOST_TEST(all.where("ph", "i").only()["name"].text() == "[writing the trace for 15 ms]");
   BOOST_TEST(all.where("ph", "C").size() == 4U * kSteps);
 
   BOOST_TEST(all.where("ph", "s").size() == std::size_t{kSteps});
@@ -54,7 +55,7 @@ BOOST_AUTO_TEST_CASE(visits_that_outlast_a_part_come_from_the_outside_in) {
   for (const Json& slice :
        events("--from 105ms --to 106ms").where("ph", "X").where("tid", 1).items())
     names += slice["name"].text() + ";";
-  BOOST_TEST(names == "main;solve;omp parallel;omp critical;");
+  BOOST_TEST(names == "main;solve;omp parallel (solver.c:12);omp critical (solver.c:14);");
 }
 
 BOOST_AUTO_TEST_CASE(each_thread_has_its_own_number_and_a_primary_one_that_of_its_process) {

@@ -19,5 +19,17 @@ BOOST_AUTO_TEST_CASE(a_generated_filter_keeps_the_rules_of_the_previewed_one) {
   BOOST_TEST(first.starts_with(score("-f initial_waitscope.filter")));
 }
 
+BOOST_AUTO_TEST_CASE(rows_are_sorted_as_by_scorep_score) {
+  const std::string directory = foreign_trace("scorep");
+  for (const auto& [order, types] : {std::pair("visits", "ALL OMP MPI COM USR\n"),
+                                     {"totaltime", "ALL OMP MPI USR COM\n"},
+                                     {"timepervisit", "COM ALL OMP MPI USR\n"},
+                                     {"name", "ALL COM MPI OMP USR\n"}}) {
+    const std::string command = std::string("waitscope score trace -s ") + order;
+    BOOST_TEST(shell_or_throw(command + " | awk 'NR > 5 {print $1}' | xargs", directory).out ==
+               types);
+  }
+}
+
 }  // namespace
 }  // namespace waitscope::test

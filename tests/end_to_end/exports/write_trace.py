@@ -133,6 +133,8 @@ class Rank:
             self.primary.leave(at + 50, self.region("solve"))
             self.exchange(at, step, world)
         end = 100 + 100 * steps
+        if self.number == 0:
+            self.primary.buffer_flush(end, end + 15)
         self.visit("MPI_Finalize", end, end + 10)
         self.primary.leave(end + 20, self.region("main"))
 
