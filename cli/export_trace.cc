@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <charconv>
 
+#include "aggregator/merge/load_run.h"
 #include "cli/output.h"
 #include "reports/analysis/quantities.h"
 #include "reports/export/perfetto_trace.h"
 #include "reports/trace/import/import.h"
+#include "reports/trace/replay/replay.h"
 #include "support/log.h"
 #include "support/option_values.h"
 #include "support/words.h"
@@ -67,6 +69,13 @@ exports::TracePart parse_part(const PartRequest& request, const trace::Definitio
   return part;
 }
 
+// Only the profile knows where Waitscope's own set-up ended, and so where the critical path begins.
+std::uint64_t account_ns(const trace::RunFiles& files) {
+  if (files.profile.empty()) return 0;
+  const profile::Profile profile = merge::load_run(files.profile);
+  return profile.ranks.empty() ? 0 : trace::account_ns(profile);
+}
+
 void warn_of_size(const trace::Definitions& definitions) {
   log::warn(
       "The export has passed {}, which may be more than ui.perfetto.dev can open. The trace has {} "
@@ -78,23 +87,24 @@ void warn_of_size(const trace::Definitions& definitions) {
 
 }  // namespace
 
-void export_trace(const std::string& anchor, const PartRequest& request,
+void export_trace(const trace::RunFiles& files, const PartRequest& request,
                   const std::string& output) try {
-  const trace::Archive archive(anchor);
+  const trace::Archive archive(files.anchor);
   const exports::TracePart part = parse_part(request, archive.definitions());
   std::string problem;
   std::uint64_t written = 0;
   stream_output(output, [&](const exports::Sink& write) {
-    problem = exports::perfetto_trace(archive, part, [&](std::string_view bytes) {
-      write(bytes);
-      if (written <= kMostBytesForBrowser && (written += bytes.size()) > kMostBytesForBrowser)
-        warn_of_size(archive.definitions());
-    });
+    problem =
+        exports::perfetto_trace(archive, part, account_ns(files), [&](std::string_view bytes) {
+          write(bytes);
+          if (written <= kMostBytesForBrowser && (written += bytes.size()) > kMostBytesForBrowser)
+            warn_of_size(archive.definitions());
+        });
   });
   if (!problem.empty())
     log::warn("The export has no critical path, and may lack arrows: {}.", problem);
 } catch (const trace::TraceError& error) {
-  trace::throw_unusable(anchor, error);
+  trace::throw_unusable(files.anchor, error);
 }
 
 }  // namespace waitscope::cli

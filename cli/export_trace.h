@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "reports/trace/import/run_files.h"
+
 namespace waitscope::cli {
 
 // A part of a trace, as the user typed it. What is empty is not limited.
@@ -14,6 +16,7 @@ struct PartRequest {
 };
 
 // Streams a trace to `output` for Perfetto, and warns once it is more than a browser can open.
-void export_trace(const std::string& anchor, const PartRequest& request, const std::string& output);
+void export_trace(const trace::RunFiles& files, const PartRequest& request,
+                  const std::string& output);
 
 }  // namespace waitscope::cli

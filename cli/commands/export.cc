@@ -91,9 +91,9 @@ int export_run(const Request& request) {
   const bool is_perfetto = format.name == "perfetto";
   if (request.is_binned && !is_perfetto)
     throw std::runtime_error("--binned is only for --format perfetto");
-  const std::string anchor =
-      is_perfetto && !request.is_binned ? trace::find_run_files(request.directory).anchor : "";
-  if (anchor.empty() && !request.part.is_whole()) {
+  const trace::RunFiles files = trace::find_run_files(request.directory);
+  const bool is_of_trace = is_perfetto && !request.is_binned && !files.anchor.empty();
+  if (!is_of_trace && !request.part.is_whole()) {
     throw std::runtime_error(
         "--from, --to and --ranks choose a part of a trace: they need --format perfetto without "
         "--binned, and a run made with WAITSCOPE_TRACE=1");
@@ -103,8 +103,11 @@ int export_run(const Request& request) {
   const std::string output = needs_name ? beside_profile(request.directory, format.file_name)
                              : request.output.empty() ? "-"
                                                       : request.output;
-  anchor.empty() ? write_analysis(load_analysis(request.directory), format, output)
-                 : export_trace(anchor, request.part, output);
+  if (is_of_trace) {
+    export_trace(files, request.part, output);
+  } else {
+    write_analysis(load_analysis(request.directory), format, output);
+  }
   if (needs_name) fmt::print("Wrote {}\n", output);
   return 0;
 }

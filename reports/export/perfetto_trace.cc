@@ -161,13 +161,15 @@ class Writer : public trace::Observer {
 
 }  // namespace
 
-std::string perfetto_trace(const trace::Archive& archive, const TracePart& part, const Sink& sink) {
+std::string perfetto_trace(const trace::Archive& archive, const TracePart& part,
+                           std::uint64_t account_ns, const Sink& sink) {
   // Our own trace was corrected when it was written.
   trace::ClockCorrections corrections;
   if (!archive.definitions().is_waitscopes()) corrections = trace::clock_corrections(archive);
   Writer writer(archive.definitions(), part, sink);
-  const trace::ReplayResult result =
-      trace::replay(archive, {.observer = &writer, .corrections = std::move(corrections)});
+  const trace::ReplayResult result = trace::replay(
+      archive,
+      {.observer = &writer, .corrections = std::move(corrections), .account_ns = account_ns});
   writer.finish(result);
   return result.problem;
 }

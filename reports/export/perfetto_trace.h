@@ -16,7 +16,8 @@ struct TracePart {
 
 // Every visit, message and counter reading of a part of a trace, and its critical path, as Chrome's
 // trace events. Visits are cut at the part's ends. Gives why the critical path is missing, if it
-// is. Throws trace::TraceError.
-std::string perfetto_trace(const trace::Archive& archive, const TracePart& part, const Sink& sink);
+// is. `account_ns` is as in trace::ReplayOptions. Throws trace::TraceError.
+std::string perfetto_trace(const trace::Archive& archive, const TracePart& part,
+                           std::uint64_t account_ns, const Sink& sink);
 
 }  // namespace waitscope::exports

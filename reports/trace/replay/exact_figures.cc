@@ -26,13 +26,6 @@ std::vector<KnownNode> known_nodes(const profile::Tables& shared) {
   return nodes;
 }
 
-// A pause that lasts to the end is not in the trace's span.
-std::uint64_t account_ns(const profile::Profile& profile) {
-  const auto first = profile.ranks.front().tables().only_row<profile::RankRow>();
-  return first.ends_paused ? first.account_end_ns - first.account_begin_ns
-                           : profile.shared.only_row<profile::RunRow>().account_wall_ns;
-}
-
 // OTF2 has no checksums, but the profile has measured the same calls.
 bool agrees(const ReplayResult& result, const profile::Profile& profile) {
   const auto wall_ns = profile.shared.only_row<profile::RunRow>().account_wall_ns;
@@ -80,6 +73,13 @@ ReplayResult replay_own(const profile::Profile& profile, const std::string& anch
 }
 
 }  // namespace
+
+// A pause that lasts to the end is not in the trace's span.
+std::uint64_t account_ns(const profile::Profile& profile) {
+  const auto first = profile.ranks.front().tables().only_row<profile::RankRow>();
+  return first.ends_paused ? first.account_end_ns - first.account_begin_ns
+                           : profile.shared.only_row<profile::RunRow>().account_wall_ns;
+}
 
 void add_result(ReplayResult result, profile::Profile& profile) {
   constexpr const char* kCode = "trace-analysis";

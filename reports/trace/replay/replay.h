@@ -36,6 +36,9 @@ struct ReplayResult {
 // Throws TraceError only for a trace that cannot be read. One that makes no sense has a `problem`.
 ReplayResult replay(const Archive& archive, const ReplayOptions& options);
 
+// For ReplayOptions, from a profile that has ranks.
+std::uint64_t account_ns(const profile::Profile& profile);
+
 // Adds the tables to the profile, or else a notice with the problem.
 void add_result(ReplayResult result, profile::Profile& profile);
 
