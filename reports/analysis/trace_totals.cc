@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "reports/analysis/ordering.h"
 #include "reports/analysis/quantities.h"
 
@@ -113,10 +115,14 @@ void TraceTotals::add_critical_time(const RankData& rank, const profile::Critica
   classes[TimeClass::kOmpOverhead] += runtime_s;
   classes[TimeClass::kLock] += lock_s;
   if (time_s <= 0) return;
-  classes[time_class_of(node.kind)] += time_s;
 
   const ThreadData* thread = rank.find_thread(row.thread);
   const Measure* measure = thread == nullptr ? nullptr : thread->find(index);
+  // Empty polls between pieces of work are the only waiting that stays on the path.
+  const bool polls = node.kind == RegionKind::kMpiPoll && measure != nullptr;
+  const double wait_s = polls ? time_s * ratio(waiting_s(node, *measure), measure->account_s) : 0;
+  classes[TimeClass::kMpiWait] += wait_s;
+  classes[time_class_of(node.kind)] += time_s - wait_s;
   if (measure != nullptr && measure->off_processor_s > 0) {
     const double off_s = time_s * std::min(1.0, ratio(measure->off_processor_s, measure->self_s));
     const Index path = catalog_.off_processor_path(index);
@@ -234,7 +240,10 @@ void TraceTotals::add_notices() const {
                      duration_text(trace.unpaired_s),
                      analysis_.regions[largest_first(unpaired_, 1).front().first].name)});
   }
-  if (trace.flush_s > noticeable_s) {
+  const std::vector<Notice>& notices = analysis_.run.notices;
+  const bool run_said_so =
+      std::ranges::find(notices, "trace-flushes", &Notice::code) != notices.end();
+  if (trace.flush_s > noticeable_s && !run_said_so) {
     analysis_.run.notices.push_back(
         {"trace-flushes",
          fmt::format("Threads spent {} writing the trace, which is in their times and made others "

@@ -79,12 +79,17 @@ std::string region_section(const Analysis& analysis, const CriticalPath& path) {
 
 std::string pattern_section(std::vector<PatternTotal> patterns) {
   std::erase_if(patterns, [](const PatternTotal& pattern) { return pattern.waits == 0; });
+  if (patterns.empty()) return "";
   sort_largest_first(patterns, &PatternTotal::wait_s);
-  return table_section("Exact waits, by what was waited for", Table({"time[s]", "waits", "<kind"}),
-                       patterns, [](const PatternTotal& pattern) {
-                         return Cells{seconds_text(pattern.wait_s), count_text(pattern.waits),
-                                      pattern.label};
-                       });
+  return table_section(
+             "Exact waits, by what was waited for", Table({"time[s]", "waits", "<kind"}), patterns,
+             [](const PatternTotal& pattern) {
+               return Cells{seconds_text(pattern.wait_s), count_text(pattern.waits), pattern.label};
+             }) +
+         "\n" +
+         wrapped("  ",
+                 "Each lasts until its cause. The account also counts workers that idle meanwhile, "
+                 "and the time that a thread takes to pick up a lock or a task.");
 }
 
 }  // namespace

@@ -96,6 +96,7 @@ BOOST_AUTO_TEST_CASE(waits_and_paths_between_threads_are_what_the_program_measur
 BOOST_AUTO_TEST_CASE(programs_that_use_much_of_mpi_and_openmp_can_be_replayed) {
   for (const auto& [program, arguments, ranks] : {std::tuple("mpi/point_to_point", "", 3),
                                                   {"mpi/collectives", "", 3},
+                                                  {"mpi/lifecycle", "session", 2},
                                                   {"mpi/windows_and_files", "", 2},
                                                   {"tracing/mixes", "untied_tasks 500", 1},
                                                   {"tracing/mixes", "locks 5000", 1}}) {

@@ -133,13 +133,11 @@ void MpiCalls::add_empty_poll(Strand& strand, std::uint64_t now) {
   Call& call = calls_[strand.here.location];
   if (call.polls.empty()) call.polling_since = strand.here.time;
   const std::uint32_t cell = strand.stack.back().cell;
-  Ledger& ledger = stage_.ledger;
-  std::uint64_t& busy_ns = ledger.stretches[ledger.cells[cell].last_stretch].busy_ns;
-  const std::uint64_t before_ns = busy_ns;
+  const std::uint64_t before_ns = stage_.ledger.cells[cell].self_ns;
   stage_.pass(strand, now);
   auto entry = std::ranges::find(call.polls, cell, [](const auto& poll) { return poll.first; });
   if (entry == call.polls.end()) entry = call.polls.insert(entry, {cell, 0});
-  entry->second += std::exchange(busy_ns, before_ns) - before_ns;
+  entry->second += stage_.ledger.cells[cell].self_ns - before_ns;
   ++call.poll_count;
 }
 

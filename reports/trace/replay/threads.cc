@@ -38,7 +38,16 @@ std::uint64_t Threads::account_begin(std::uint32_t location, std::size_t next_ev
 void Threads::begin_process(std::uint32_t rank) {
   if (account_ns_ == 0) return;
   const std::uint32_t primary = stage_.definitions.ranks[rank].first_location;
-  begin(stage_.strands[primary], account_begin(primary, 0));
+  const std::uint64_t begin_ns = account_begin(primary, 0);
+  begin(stage_.strands[primary], begin_ns);
+  stage_.ranks[rank].counts_from_ns = begin_ns;
+}
+
+// A session may also be opened in the middle of a run.
+bool Threads::starts_mpi(const Frame& call, std::uint64_t now) const {
+  return call.kind == RegionKind::kMpiLifecycle ||
+         (account_ns_ != 0 && now + account_ns_ < stage_.definitions.end_ns &&
+          stage_.definitions.regions[call.region].name == "MPI_Session_init");
 }
 
 // Waitscope sets itself up after the visit of MPI_Init has ended.
@@ -102,7 +111,7 @@ void Threads::leave_innermost(Strand& strand, std::uint64_t now, const Event* ev
   }
   strand.stack.pop_back();
   if (frame.kind == RegionKind::kOmpParallel) strand.task = strand.stack.back().task;
-  if (frame.kind == RegionKind::kMpiLifecycle && stage_.ranks[strand.rank].is_counting) {
+  if (is_mpi(frame.kind) && starts_mpi(frame, now) && stage_.ranks[strand.rank].is_counting) {
     begin_account(strand);
   }
 }
@@ -218,8 +227,8 @@ void Threads::end_process(std::uint32_t rank) {
   if (!primary.has_begun) return;
   // A program without MPI goes on after its last event.
   const RankState& state = stage_.ranks[rank];
-  if (account_ns_ != 0 && state.is_counting && !state.is_paused) {
-    stage_.pass(primary, std::max(stage_.definitions.end_ns, primary.here.time));
+  if (account_ns_ != 0 && stage_.ranks.size() == 1 && state.is_counting && !state.is_paused) {
+    stage_.pass(primary, std::max(state.counts_from_ns + account_ns_, primary.here.time));
   }
   end_account(primary);
 }

@@ -30,6 +30,7 @@ class Threads {
   void switch_task(Strand& strand, std::uint64_t task, std::uint64_t now);
   void pause(const Strand& strand, bool is_paused, std::uint64_t now);
   std::uint64_t account_begin(std::uint32_t location, std::size_t next_event);
+  bool starts_mpi(const Frame& call, std::uint64_t now) const;
   void begin_account(const Strand& strand);
   void end_account(const Strand& strand);
   void show(const Strand& strand, Event event, std::uint64_t now) const;
