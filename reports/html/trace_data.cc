@@ -51,6 +51,8 @@ void write_trace(JsonWriter& json, const Analysis& analysis) {
     json.key("parts").objects(largest(path.parts), [&](const CriticalPart& part) {
       json.field("name", part.name);
       json.field("is_sampled", part.is_sampled);
+      if (part.region != kNone) json.field("site", part.region);
+      if (part.before != kNone) json.field("before", part.before);
       write_times(json, part);
     });
     write_shares(json.key("sites"), path.regions);

@@ -253,6 +253,7 @@ await test("with a trace, the timeline has the critical path and the waits are e
       path.length_s,
       grouping,
     );
+    if (grouping === "code") assert.ok(rows.some((row) => /\(tour\.c:\d+\)$/.test(row.Code)));
     await traced.checkClean(grouping);
   }
   assert.ok((await lineWidth()) > 950);

@@ -67,7 +67,8 @@ export interface TraceData {
   length_s: number;
   /** By class. */
   time: number[];
-  parts: (CriticalTime & { name: string; is_sampled: boolean })[];
+  /** A part may be a site, or the compute that leads up to one. */
+  parts: (CriticalTime & { name: string; is_sampled: boolean; site?: number; before?: number })[];
   sites: (CriticalTime & { index: number })[];
   ranks: (CriticalTime & { index: number })[];
   /** Rank, thread, beginning in ns, length in ns. */

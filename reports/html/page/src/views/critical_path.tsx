@@ -9,7 +9,7 @@ import { count, percent, ratio, seconds } from "../ui/format";
 import { Card, Choice, Empty, chosen } from "../ui/layout";
 import { Table } from "../ui/table";
 import type { ViewProps } from "./shared";
-import { siteColumns } from "./site_table";
+import { siteColumns, siteLabel } from "./site_table";
 
 const GROUPINGS = { code: "Code", region: "Regions", rank: "Ranks" };
 
@@ -51,14 +51,19 @@ function ByRegion({ report, trace }: { report: Report; trace: TraceData }) {
   );
 }
 
-function ByCode({ trace }: { trace: TraceData }) {
+function ByCode({ report, trace }: { report: Report; trace: TraceData }) {
+  const label = (part: TraceData["parts"][number]) => {
+    const site = report.sites[part.site ?? part.before ?? -1];
+    if (!site) return part.name;
+    return `${part.site === undefined ? "compute before " : ""}${siteLabel(site)}`;
+  };
   return (
     <Shares<TraceData["parts"][number]>
       trace={trace}
       rows={trace.parts}
       columns={[
-        text("Code", (row) => row.name, { wide: true }),
-        text("Accuracy", (row) => (row.is_sampled ? "sampled" : ""), { optional: true }),
+        text("Code", label, { wide: true }),
+        text("Accuracy", (row) => (row.is_sampled ? "sampled" : "exact")),
       ]}
     />
   );
