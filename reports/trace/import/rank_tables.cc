@@ -39,6 +39,13 @@ struct Span {
   std::uint64_t end_ns = 0;
 };
 
+struct BarrierTime {
+  double overhead_share() const { return all_ns == 0 ? 0 : 1.0 * overhead_ns / all_ns; }
+
+  std::uint64_t all_ns = 0;
+  std::uint64_t overhead_ns = 0;
+};
+
 class RankWriter {
  public:
   RankWriter(const Definitions& definitions, const Tallies& tallies, std::uint32_t rank)
@@ -95,6 +102,7 @@ class RankWriter {
                   .lives = 1,
                   .begin_ns = instant(std::min(thread.begin_ns, thread.end_ns)),
                   .end_ns = instant(thread.end_ns)});
+    barriers_ = {};
     for (const NodeTally& tally : thread.nodes) {
       add_measure(number, tally);
       add_details(number, tally);
@@ -133,6 +141,7 @@ class RankWriter {
       child.startup_self_ns = less(child.self_ns, counted_ns);
     } else if (has_exact_waits_) {
       child.self_ns = less(counted_ns, waits_ns_[{row.thread, row.node}]);
+      barriers_ = {barriers_.all_ns + counted_ns, barriers_.overhead_ns + child.self_ns};
     }
     row.self_ns -= child.self_ns;
     row.startup_self_ns -= child.startup_self_ns;
@@ -171,11 +180,14 @@ class RankWriter {
     for (const auto& [compute, mpi, omp_wait, overhead, lock, io, outside] :
          thread.timeline.bins()) {
       const std::uint64_t idle = thread.is_worker() ? outside : 0;
+      // Which part of a barrier is overhead is known only for the whole run.
+      const auto released = static_cast<std::uint64_t>(barriers_.overhead_share() * omp_wait);
       // The last bin is only as wide as it is full.
       const std::uint64_t filled_ns = compute + mpi + omp_wait + overhead + lock + io + outside;
       const bool is_last = &compute == thread.timeline.bins().back().data();
       add(TimelineRow{number, begin_ns, is_last ? std::max<std::uint64_t>(filled_ns, 1) : width_ns,
-                      compute + outside - idle, mpi, omp_wait, overhead, lock, io, idle});
+                      compute + outside - idle, mpi, omp_wait - released, overhead + released, lock,
+                      io, idle});
       begin_ns += width_ns;
     }
   }
@@ -208,6 +220,7 @@ class RankWriter {
   Span span_;
   std::uint64_t finalize_wait_ns_ = 0;
   bool has_exact_waits_ = false;
+  BarrierTime barriers_;  // Of the thread that is being added.
   std::map<std::pair<std::uint32_t, Id>, std::uint64_t> waits_ns_;  // By thread and node.
   Vectors<RankRow, ThreadRow, MeasureRow, DetailRow, TimelineRow, CounterRow, SlowCallRow,
           MessageRow, CommunicatorRow, IoFileRow, IoRow>

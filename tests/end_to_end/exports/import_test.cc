@@ -114,6 +114,12 @@ BOOST_AUTO_TEST_CASE(our_own_trace_gives_the_same_without_its_profile) {
   shell_or_throw("rm profile.wsp", run.directory);
   const Json alone = export_json(run.directory);
   BOOST_TEST(alone["messages"].dump() == whole["messages"].dump());
+  const Json binned =
+      Json::parse(shell_or_throw("waitscope export . -f perfetto --binned", run.directory).out);
+  double overhead_s = 0;
+  for (const Json& slice : binned["traceEvents"].where("ph", "X").items())
+    overhead_s += slice.has("args") ? slice["args"]["omp_overhead_s"].number() : 0;
+  BOOST_CHECK_CLOSE(overhead_s, alone["time"]["omp_overhead_s"].number(), 2.0);
   for (const std::string name : {"MPI_Sendrecv", "MPI_Barrier", "omp for", "omp task"}) {
     const Json expected = region(whole, name), found = region(alone, name);
     for (const char* key : {"visits", "line", "bytes_sent", "bytes_received"})

@@ -11,7 +11,8 @@ BOOST_AUTO_TEST_CASE(a_slow_command_shows_its_progress_on_a_terminal_alone) {
   const auto export_read_after = [](const std::string& wait) {
     return "waitscope export trace -f perfetto | { " + wait + "; cat > /dev/null; }";
   };
-  const std::string on_terminal = export_read_after("until grep -q '%' screen; do sleep 0.1; done");
+  const std::string on_terminal =
+      export_read_after("until grep -qs '[0-9]%' screen; do sleep 0.1; done");
   const std::string screen =
       shell_or_throw("script -qfec " + quoted(on_terminal) + " screen < /dev/null", directory).out;
   BOOST_TEST(contains(screen, "% ("), screen);
