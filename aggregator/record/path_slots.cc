@@ -1,5 +1,7 @@
 #include "aggregator/record/path_slots.h"
 
+#include "aggregator/record/registers.h"
+
 namespace waitscope::record {
 namespace {
 
@@ -58,12 +60,13 @@ std::span<Slot> find_path_slots(const Stack& stack, std::span<Slot> room) {
   for (std::size_t i = 0; i < frames.size(); ++i) {
     const StackFrame& frame = frames[i];
     const StackFrame& callee = i == 0 ? stack.entry_point() : frames[i - 1];
-    const Slot return_address{return_address_place(callee, frame), frame.address + 1};
+    Slot return_address{return_address_place(callee, frame)};
     // Past a signal frame or a change of stacks, nothing can be checked.
     if (return_address.place == nullptr || frame.stack_pointer <= callee.stack_pointer ||
-        return_address.read() != return_address.value) {
+        without_signature(return_address.read()) != frame.address + 1) {
       break;
     }
+    return_address.value = return_address.read();
     room[count++] = return_address;
 
     // A frame with a frame pointer may vary in size (alloca, automatic arrays), and would then

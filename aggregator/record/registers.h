@@ -16,6 +16,14 @@ inline constexpr std::uint8_t kRegisterCount = 17, kStackPointer = 7, kReturnAdd
 #endif
 inline constexpr std::array kFollowedRegisters = {kReturnAddress, kFrameRegister, kBaseRegister};
 
+// On aarch64, the upper bits of a saved return address may authenticate it.
+constexpr std::uintptr_t without_signature(std::uintptr_t return_address) {
+#if defined(__aarch64__)
+  return_address &= (std::uintptr_t{1} << 48) - 1;
+#endif
+  return return_address;
+}
+
 struct Registers {
   // From the ucontext_t of a signal handler.
   static Registers of_interrupted(const void* context);

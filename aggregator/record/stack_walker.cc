@@ -42,10 +42,7 @@ bool StackWalker::step_out() {
   for (std::size_t i = 0; i < followed.size(); ++i) {
     followed[i] = evaluate(rule_.followed[i], frame_address);
   }
-  std::uintptr_t return_address = followed[0];
-#if defined(__aarch64__)
-  return_address &= (std::uintptr_t{1} << 48) - 1;  // The rest authenticates the pointer.
-#endif
+  const std::uintptr_t return_address = without_signature(followed[0]);
   const bool leads_to_itself =
       frame_address == frame_.stack_pointer && return_address == registers_.instruction;
   if (return_address == 0 || leads_to_itself) return false;

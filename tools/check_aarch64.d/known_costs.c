@@ -4,10 +4,10 @@
 
 #include "truth.h"
 
-#define FUNCTION(name, ...)                       \
+#define FUNCTION(name, ...)                          \
   __attribute__((noinline)) static void name(void) { \
-    __VA_ARGS__;                                  \
-    __asm__ volatile("");                         \
+    __VA_ARGS__;                                     \
+    __asm__ volatile("");                            \
   }
 
 static int rank, out[3], in[4];
