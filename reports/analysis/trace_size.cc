@@ -24,7 +24,7 @@ double number_bytes(double value) { return value < 1 ? 1 : 2 + std::floor(std::l
 // Of a counter that rises evenly from 0 to `last`.
 double counter_bytes(double last) {
   double bytes = 2;
-  for (double step = 256; step < last; step *= 256) bytes += 1 - step / last;
+  for (int bits = 8; std::ldexp(1, bits) < last; bits += 8) bytes += 1 - std::ldexp(1, bits) / last;
   return bytes;
 }
 

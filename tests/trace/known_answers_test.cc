@@ -197,9 +197,9 @@ BOOST_AUTO_TEST_CASE(a_file_that_is_cut_or_missing_is_named) {
       return error.what();
     }
   };
-  BOOST_TEST(error_after([](auto path) { std::filesystem::resize_file(path, 999); }) ==
+  BOOST_TEST(error_after([](const auto& path) { std::filesystem::resize_file(path, 999); }) ==
              "its file 1.evt is cut short");
-  BOOST_TEST(error_after([](auto path) { std::filesystem::remove(path); }) ==
+  BOOST_TEST(error_after([](const auto& path) { std::filesystem::remove(path); }) ==
              "the events of rank 1, thread 0 are missing");
 }
 

@@ -32,6 +32,7 @@ class RandomRun {
     }
     for (int step = 0; step < steps; ++step) {
       std::vector<Actor*> some;
+      some.reserve(ranks);
       for (Actor& rank : ranks_) some.push_back(&rank);
       std::ranges::shuffle(some, random_);
       some.resize(2 + below(ranks - 1));
@@ -127,6 +128,7 @@ class RandomRun {
 
   void allreduce(const std::vector<Actor*>& ranks) {
     std::vector<std::uint64_t> members;
+    members.reserve(ranks.size());
     for (const Actor* member : ranks) members.push_back(member->rank);
     std::ranges::sort(members);
     const auto [known, is_new] = communicators_.try_emplace(members);

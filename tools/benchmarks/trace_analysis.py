@@ -116,13 +116,15 @@ class Estimates:
         waits = {kind: total["wait_s"] for kind, total in exact["trace"]["waits"].items()}
         time = estimated["time"]
         locks = [region["wait_s"] for region in estimated["regions"] if "contended" in region]
-        pairs = {"MPI waiting": (time["mpi_wait_s"] or 0, exact["time"]["mpi_wait_s"] or 0),
-                 "barriers": (time["omp_imbalance_s"] or 0, waits["omp_barrier"] + waits["omp_tasks"]),
-                 "OpenMP locks": (sum(locks), waits["omp_lock"])}
+        pairs: dict[str, tuple[float, float]] = {
+            "MPI waiting": (time["mpi_wait_s"] or 0, exact["time"]["mpi_wait_s"] or 0),
+            "barriers": (time["omp_imbalance_s"] or 0, waits["omp_barrier"] + waits["omp_tasks"]),
+            "OpenMP locks": (sum(locks), waits["omp_lock"])}
         exact_sites = site_waits(exact)
         pairs |= {site: (wait, exact_sites[site]) for site, wait in site_waits(estimated).items()}
-        least = LEAST_SHARE * time["total_s"]
-        errors = {name: (guess - truth) / max(truth, least) for name, (guess, truth) in pairs.items()}
+        least: float = LEAST_SHARE * time["total_s"]
+        errors = {name: (guess - truth) / max(truth, least)
+                  for name, (guess, truth) in pairs.items()}
         worst = max(errors, key=lambda name: abs(errors[name]))
         largest = max(pairs, key=lambda name: pairs[name][1])
         words = [f"{name}: estimated {pairs[name][0]:.4f} s, exact {pairs[name][1]:.4f} s"
