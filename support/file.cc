@@ -22,14 +22,20 @@ void throw_errno(const std::string& action) {
   throw std::system_error(errno, std::generic_category(), action);
 }
 
-Descriptor open_file(const std::string& path, int flags) {
+namespace {
+
+Descriptor open_as(const std::string& shown, const std::string& path, int flags) {
   Descriptor file(open(path.c_str(), flags | O_CLOEXEC, 0666));
-  if (!file) throw_errno("cannot open " + path);
+  if (!file) throw_errno("cannot open " + shown);
   // In a program that has closed a standard stream, its stray output must not land in our file.
   if (file.get() <= STDERR_FILENO) file = Descriptor(fcntl(file.get(), F_DUPFD_CLOEXEC, 3));
-  if (!file) throw_errno("cannot open " + path);
+  if (!file) throw_errno("cannot open " + shown);
   return file;
 }
+
+}  // namespace
+
+Descriptor open_file(const std::string& path, int flags) { return open_as(path, path, flags); }
 
 bool write_all(int descriptor, std::string_view bytes) {
   sigset_t fatal, previous;
@@ -64,7 +70,7 @@ std::string read_file(const std::string& path) {
 PendingFile::PendingFile(std::string path)
     : path_(std::move(path)),
       pending_path_(fmt::format("{}.{:x}.pending", path_, clock::unix_ns())),
-      file_(open_file(pending_path_, O_RDWR | O_CREAT | O_EXCL)) {}
+      file_(open_as(path_, pending_path_, O_RDWR | O_CREAT | O_EXCL)) {}
 
 PendingFile::~PendingFile() {
   if (!pending_path_.empty()) unlink(pending_path_.c_str());

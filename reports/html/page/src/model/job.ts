@@ -21,7 +21,6 @@ export interface Region {
   derived: Figures | null;
   message_sizes?: { least_bytes: number; count: number }[];
   task_sizes?: { least_s: number; count: number }[];
-  forks?: number;
   iterations?: number;
   chunks?: number;
   schedule?: string;
