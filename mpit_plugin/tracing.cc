@@ -163,12 +163,11 @@ void posting(Call& call, MPI_Request handle, Operation& operation) {
         *envelope.communicator,
         message(Message::kSend, envelope.rank, tag_of(operation), operation.volume.sent, request),
         is_on);
-  } else if (!is_on) {
-    return;
-  } else if (operation.kind == Operation::kReceive || operation.kind == Operation::kSizedReceive) {
+  } else if (is_on && (operation.kind == Operation::kReceive ||
+                       operation.kind == Operation::kSizedReceive)) {
     writer.use(*envelope.communicator);
     writer.add(message(Message::kPostedReceive, 0, 0, 0, request));
-  } else if (operation.kind == Operation::kCollective &&
+  } else if (is_on && operation.kind == Operation::kCollective &&
              operation.collective != notes::kAmongNeighbours) {
     writer.use(*envelope.communicator);
     writer.add(notes::Collective{operation.collective, root_in_trace(envelope.tag),

@@ -22,7 +22,7 @@ BOOST_AUTO_TEST_CASE(a_shell_reads_any_path_back_as_one_word) {
     command += " " + path_for_shell(path);
     expected += "<" + path + ">";
   }
-  FILE* shell = popen(command.c_str(), "r");
+  FILE* shell = popen(command.c_str(), "r");  // NOLINT(bugprone-command-processor)
   std::string printed(2 * expected.size(), '\0');
   printed.resize(std::fread(printed.data(), 1, printed.size(), shell));
   BOOST_TEST(pclose(shell) == 0);

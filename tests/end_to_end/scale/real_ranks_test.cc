@@ -119,7 +119,8 @@ BOOST_AUTO_TEST_CASE(the_merge_does_not_make_mpich_hang_over_tcp,
   const Run run = launch_on_hosts(
       {.command = build({.source = "attaching/hybrid.c", .mpi = true, .flags = "-DWITH_MPI"}),
        .ranks = 4});
-  BOOST_TEST(export_json(run.directory)["regions"].where("name", "MPI_Allreduce").sum("visits") == 40);
+  BOOST_TEST(export_json(run.directory)["regions"].where("name", "MPI_Allreduce").sum("visits") ==
+             40);
 }
 
 }  // namespace waitscope::test

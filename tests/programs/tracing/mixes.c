@@ -127,7 +127,7 @@ static void writes(int count) {
 }
 
 #define KIND(name) \
-  if (strcmp(words[1], #name) == 0) name(atoi(words[2]))
+  if (strcmp(words[1], #name) == 0) name((int)strtol(words[2], NULL, 10))
 
 int main(int count, char** words) {
   MPI_Init(&count, &words);

@@ -9,7 +9,7 @@
 
 static double setting(const char* name) {
   const char* text = getenv(name);
-  return text == NULL ? 0 : atof(text);
+  return text == NULL ? 0 : strtod(text, NULL);
 }
 
 int clock_gettime(clockid_t clock, struct timespec* time) {
