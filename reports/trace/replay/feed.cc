@@ -5,7 +5,8 @@
 namespace waitscope::trace {
 namespace {
 
-constexpr std::size_t kEventsInView = 1 << 19;  // Over all locations.
+// Over all locations. Each batch costs two switches between processes.
+constexpr std::size_t kEventsInView = 1 << 21;
 
 bool is_completion(const Event& event) {
   return event.type == EventType::kReceiveEnd || event.type == EventType::kCollectiveEnd ||
