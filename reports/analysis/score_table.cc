@@ -61,6 +61,7 @@ void add_sizes(const Analysis& analysis, const std::vector<std::vector<ScoreRow*
     for_each_share(analysis, group, bytes_per_visit, [&](Index region, double bytes) {
       for (ScoreRow* row : rows_of[region]) sums[row] += bytes;
     });
+    // NOLINTNEXTLINE(bugprone-nondeterministic-pointer-iteration-order): the rows are independent.
     for (const auto& [row, bytes] : sums) {
       row->largest_bytes = std::max(row->largest_bytes, bytes);
       if (row == &kept) table.trace_bytes += bytes * static_cast<double>(group.ranks.size());
