@@ -22,12 +22,15 @@ class SymbolTable {
   struct Entry {
     std::uint64_t start;
     std::uint64_t size;
-    const char* name;
+    std::uint32_t name_offset;
     bool is_local;
   };
 
   const Entry* last_at_or_before(std::uint64_t address) const;
+  std::string_view name_of(const Entry& entry) const;
 
+  Elf* elf_;
+  std::size_t names_section_ = 0;
   std::vector<Entry> entries_;
 };
 

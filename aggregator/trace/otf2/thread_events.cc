@@ -33,7 +33,8 @@ void ThreadEvents::add_node(const NodeCodeRow& node) {
   nodes_[node.code] = {node.node, node.kind};
 }
 
-std::optional<Ticks> ThreadEvents::time_of(const notes::Word* record) const {
+[[gnu::always_inline]] inline std::optional<Ticks> ThreadEvents::time_of(
+    const notes::Word* record) const {
   const std::uint32_t code = notes::code_of(*record);
   if (is_edge(code)) return base_ + notes::value_of(*record);
   if (code == notes::kLock) return Ticks{NoteStream::note_in<notes::Lock>(record).time};

@@ -224,10 +224,12 @@ Archive::Archive(const std::string& anchor_path) : parts_(std::make_unique<Parts
     return RawDefinitions(reader.get());
   };
   // What the library has survived once, it can read here too.
-  HelperProcess([&](HelperProcess::Words) {
+  HelperProcess trial([&](HelperProcess::Words) {
     read();
     return HelperProcess::Words{};
-  }).ask({});
+  });
+  trial.ask({});
+  trial.await_answer();
   Resolver(read(), *parts_).resolve();
 }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <unordered_map>
 
 #include "reports/trace/read/archive.h"
 #include "reports/trace/read/decoder.h"
@@ -47,6 +48,27 @@ struct EventReader::Parts {
     return {batch.size(), decoder->records(), has_more};
   }
 
+  void ask(std::uint32_t location, std::size_t count) {
+    helper.ask({location, std::clamp<std::size_t>(count, 1, kMostRecords)});
+    asked = location;
+  }
+
+  // Gives whether the location that was asked for has more.
+  bool take_answer(std::vector<Event>& events) {
+    asked.reset();
+    const auto [size, all_records, has_more] = helper.await_answer();
+    events.insert(events.end(), shared.get(), shared.get() + size);
+    records = all_records;
+    return has_more != 0;
+  }
+
+  struct Batch {
+    std::vector<Event> events;
+    bool has_more;
+  };
+
+  std::optional<std::uint32_t> asked;
+  std::unordered_map<std::uint32_t, Batch> read_ahead;  // By location.
   std::unique_ptr<Event, Unmap> shared{map_shared_events()};
   std::optional<Decoder> decoder;
   std::vector<Event> batch;
@@ -59,12 +81,23 @@ EventReader::EventReader(const Archive& archive)
 
 EventReader::~EventReader() = default;
 
+// The helper decodes a location's next batch while the caller works through this one.
 bool EventReader::read(std::uint32_t location, std::size_t count, std::vector<Event>& events) {
-  const auto [size, records, has_more] =
-      parts_->helper.ask({location, std::clamp<std::size_t>(count, 1, kMostRecords)});
-  events.insert(events.end(), parts_->shared.get(), parts_->shared.get() + size);
-  parts_->records = records;
-  return has_more != 0;
+  Parts& parts = *parts_;
+  if (parts.asked && *parts.asked != location) {
+    Parts::Batch& batch = parts.read_ahead[*parts.asked];
+    batch.has_more = parts.take_answer(batch.events);
+  }
+  bool has_more = false;
+  if (const auto ready = parts.read_ahead.extract(location)) {
+    events.insert(events.end(), ready.mapped().events.begin(), ready.mapped().events.end());
+    has_more = ready.mapped().has_more;
+  } else {
+    if (!parts.asked) parts.ask(location, count);
+    has_more = parts.take_answer(events);
+  }
+  if (has_more) parts.ask(location, count);
+  return has_more;
 }
 
 std::uint64_t EventReader::records() const { return parts_->records; }

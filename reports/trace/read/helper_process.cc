@@ -67,9 +67,12 @@ HelperProcess::~HelperProcess() {
   TEMP_FAILURE_RETRY(waitpid(id_, nullptr, 0));
 }
 
-HelperProcess::Words HelperProcess::ask(Words question) {
-  Reply reply;
+void HelperProcess::ask(Words question) {
   send(socket_.get(), &question, sizeof question, MSG_NOSIGNAL);
+}
+
+HelperProcess::Words HelperProcess::await_answer() {
+  Reply reply;
   if (TEMP_FAILURE_RETRY(recv(socket_.get(), &reply, sizeof reply, 0)) != sizeof reply) {
     throw TraceError("it is damaged, and the OTF2 library failed on it");
   }

@@ -19,12 +19,14 @@ class HelperProcess {
     std::uint64_t third = 0;
   };
 
-  // `answer` runs in the copy. What it throws, ask() throws as a TraceError.
+  // `answer` runs in the copy. What it throws, await_answer() throws as a TraceError.
   explicit HelperProcess(const std::function<Words(Words)>& answer);
   HelperProcess(const HelperProcess&) = delete;
   ~HelperProcess();
 
-  Words ask(Words question);
+  // One question at a time.
+  void ask(Words question);
+  Words await_answer();
 
  private:
   Descriptor socket_;
