@@ -1,5 +1,7 @@
 #include "aggregator/record/trace_buffer.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <atomic>
 
@@ -13,6 +15,7 @@ using notes::Word;
 
 constexpr std::ptrdiff_t kFirstWords = (64 << 10) / sizeof(Word);
 constexpr std::ptrdiff_t kMostWords = (16 << 20) / sizeof(Word);
+constexpr std::size_t kHugePageBytes = 2 << 20;
 constexpr std::ptrdiff_t kWordsWithinVisit = 512;
 constexpr std::ptrdiff_t kSlackWords = kWordsWithinVisit + 2 * notes::kMostNoteWords;
 
@@ -75,6 +78,9 @@ bool TraceBuffer::grow() {
   }
   flush_from_ += more;
   end_ = flush_from_ + kWordsWithinVisit;
+  // Faults on small pages would cost a busy thread a third as much as its records.
+  const std::size_t bytes = (flush_from_ - begin_.get()) * sizeof(Word);
+  if (bytes > kHugePageBytes) madvise(begin_.get(), bytes, MADV_HUGEPAGE);
   return true;
 }
 
