@@ -11,6 +11,7 @@ cc_library(
         "//aggregator/trace/otf2",
         "//papi_metrics/library",
         "//reports",
+        "//reports/export:perfetto_trace",
         "//reports/trace/import",
         "//reports/trace/replay",
         "//startup:libraries",

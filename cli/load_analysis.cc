@@ -4,7 +4,6 @@
 
 #include "aggregator/merge/load_run.h"
 #include "reports/analysis/naming.h"
-#include "reports/html/report_page.h"
 #include "reports/trace/import/import.h"
 #include "reports/trace/import/run_files.h"
 #include "reports/trace/replay/replay.h"
@@ -34,12 +33,6 @@ analysis::Analysis load_analysis(const std::string& path) {
   } catch (const profile::FormatError& error) {
     throw profile::FormatError(path + " is not a usable profile: " + error.what());
   }
-}
-
-std::string page_of(const analysis::Analysis& analysis) {
-  const Progress progress("Writing the page");
-  const Options options = parse_options(environ).options;
-  return html::report_page(analysis, {options.embed_source, options.search_path});
 }
 
 }  // namespace waitscope::cli

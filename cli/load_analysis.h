@@ -11,7 +11,4 @@ namespace waitscope::cli {
 // yet. What it throws has a message for the user.
 analysis::Analysis load_analysis(const std::string& path);
 
-// report.html, with sources embedded as the environment's options say.
-std::string page_of(const analysis::Analysis& analysis);
-
 }  // namespace waitscope::cli

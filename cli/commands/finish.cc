@@ -8,6 +8,7 @@
 #include "cli/command.h"
 #include "cli/finish_trace.h"
 #include "cli/load_analysis.h"
+#include "cli/page.h"
 #include "reports/analysis/names.h"
 #include "reports/analysis/naming.h"
 #include "reports/text/report.h"

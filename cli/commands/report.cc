@@ -5,6 +5,7 @@
 #include "cli/command.h"
 #include "cli/load_analysis.h"
 #include "cli/output.h"
+#include "cli/page.h"
 
 namespace waitscope::cli {
 namespace {

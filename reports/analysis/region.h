@@ -63,6 +63,12 @@ struct Region {
   std::vector<NamedValue> derived;   // From the counters, such as "ipc".
 
   bool was_entered() const { return visits > 0 || time_s > 0; }
+  // MPI_Init, which is no part of the wall time, or an MPI_Finalize at which nobody waited.
+  bool is_startup() const { return kind == profile::RegionKind::kMpiLifecycle && wait_s == 0; }
+  // Its own time that was not computing.
+  double cost_s() const {
+    return profile::activity_of(kind) == profile::Activity::kCompute ? wait_s + overhead_s : self_s;
+  }
   ThreadShare& share_of(std::uint32_t thread);  // The last one also holds all past it.
   // Empty if the region has no such detail.
   std::optional<std::uint64_t> detail_sum(std::string_view metric) const;

@@ -50,6 +50,8 @@ struct RunFacts {
   Measured measured;
   std::vector<Notice> notices;
   std::vector<Setting> settings;
+
+  std::string shape() const;  // As in "2 ranks, 4 threads".
 };
 
 }  // namespace waitscope::analysis

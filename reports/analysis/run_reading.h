@@ -7,7 +7,4 @@ namespace waitscope::analysis {
 // What the shared tables say about the run. Throws if the ranks do not fit them.
 RunFacts read_run_facts(const profile::Profile& profile);
 
-// Adds the notices that only the whole analysis can give, and the verdict.
-void conclude(Analysis& analysis);
-
 }  // namespace waitscope::analysis

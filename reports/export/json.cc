@@ -1,7 +1,6 @@
 #include "reports/export/json.h"
 
 #include "reports/analysis/score_table.h"
-#include "reports/export/findings.h"
 #include "reports/export/json_parts.h"
 
 namespace waitscope::exports {
@@ -134,8 +133,8 @@ std::string json_text(const Analysis& analysis, JsonDetail detail) {
     write_run(json, analysis);
     write_account(json, analysis, analysis.time, analysis.efficiency);
     json.field("verdict", analysis.verdict);
-    write_diagnosis(json, analysis, analysis.diagnosis);
-    write_trace(json, analysis, detail);
+    write_diagnosis(json, analysis);
+    if (detail == JsonDetail::kWhole) write_trace(json, analysis);
     json.key("user_regions").objects(analysis.user_regions, [&](const UserRegion& region) {
       json.field("name", region.name);
       write_account(json, analysis, region.time, region.efficiency);

@@ -13,7 +13,8 @@ void write_regions(JsonWriter& json, const analysis::Analysis& analysis);
 void write_paths(JsonWriter& json, const analysis::Analysis& analysis);
 void write_hotspots(JsonWriter& json, const analysis::Analysis& analysis, JsonDetail detail);
 void write_resources(JsonWriter& json, const analysis::Analysis& analysis, JsonDetail detail);
-void write_trace(JsonWriter& json, const analysis::Analysis& analysis, JsonDetail detail);
+void write_diagnosis(JsonWriter& json, const analysis::Analysis& analysis);
+void write_trace(JsonWriter& json, const analysis::Analysis& analysis);
 void write_ranks(JsonWriter& json, const analysis::Analysis& analysis);
 
 // "time", by the job's knowledge of each class.

@@ -10,7 +10,7 @@ void write_region(JsonWriter& json, const Analysis& analysis, Index region) {
   write_place(json, analysis.code, analysis.regions[region].site);
 }
 
-void write_critical_path(JsonWriter& json, const Analysis& analysis, JsonDetail detail) {
+void write_critical_path(JsonWriter& json, const Analysis& analysis) {
   const CriticalPath& path = analysis.trace->critical_path;
   const auto write_share = [&](double time_s, double imbalance_s) {
     json.field("time_s", time_s);
@@ -19,23 +19,22 @@ void write_critical_path(JsonWriter& json, const Analysis& analysis, JsonDetail 
   };
   json.field("length_s", path.length_s);
   write_time(json, analysis, path.time);
-  json.key("parts").objects(first_items(path.parts, detail), [&](const CriticalPart& part) {
+  json.key("parts").objects(path.parts, [&](const CriticalPart& part) {
     json.field("name", part.name);
     write_share(part.time_s, part.imbalance_s);
     json.field("is_sampled", part.is_sampled);
     const Index site = part.region != kNone ? part.region : part.before;
     json.object_if(site != kNone, "site", [&] { write_region(json, analysis, site); });
   });
-  json.key("regions").objects(first_items(path.regions, detail), [&](const CriticalShare& share) {
+  json.key("regions").objects(path.regions, [&](const CriticalShare& share) {
     write_region(json, analysis, share.index);
     write_share(share.with_nested_s, share.imbalance_s);
     json.field("self_s", share.time_s);
   });
-  json.key("ranks").objects(first_items(path.ranks, detail), [&](const CriticalShare& share) {
+  json.key("ranks").objects(path.ranks, [&](const CriticalShare& share) {
     json.field("rank", share.index);
     write_share(share.time_s, share.imbalance_s);
   });
-  if (detail == JsonDetail::kBounded) return;
   json.key("paths").objects(path.paths, [&](const CriticalShare& share) {
     json.key("frames").values(analysis.frames_of(share.index));
     write_share(share.time_s, share.imbalance_s);
@@ -50,7 +49,7 @@ void write_critical_path(JsonWriter& json, const Analysis& analysis, JsonDetail 
 
 }  // namespace
 
-void write_trace(JsonWriter& json, const Analysis& analysis, JsonDetail detail) {
+void write_trace(JsonWriter& json, const Analysis& analysis) {
   json.object_if(analysis.trace.has_value(), "trace", [&] {
     const TraceFigures& trace = *analysis.trace;
     json.field("events", trace.events);
@@ -68,7 +67,7 @@ void write_trace(JsonWriter& json, const Analysis& analysis, JsonDetail detail) 
     });
   });
   json.object_if(analysis.trace.has_value(), "critical_path",
-                 [&] { write_critical_path(json, analysis, detail); });
+                 [&] { write_critical_path(json, analysis); });
 }
 
 }  // namespace waitscope::exports

@@ -46,9 +46,7 @@ void want_largest(WantedFiles& files, const Analysis& analysis, std::vector<Line
 WantedFiles choose_lines(const Analysis& analysis) {
   std::vector<LineTime> sites;
   for (const analysis::Region& region : analysis.regions) {
-    const bool computes = profile::activity_of(region.kind) == profile::Activity::kCompute;
-    if (region.kind == profile::RegionKind::kMpiLifecycle && region.wait_s == 0) continue;
-    sites.push_back({region.site, computes ? region.wait_s + region.overhead_s : region.self_s});
+    if (!region.is_startup()) sites.push_back({region.site, region.cost_s()});
   }
   WantedFiles files;
   want_largest(files, analysis, std::move(sites));

@@ -51,7 +51,7 @@ std::string changes_text(const char* title, const auto& changes, double whole_s,
 std::string diff_text(const analysis::Diff& diff) {
   Table runs({"<", "<Run", "<Size", "Wall s", "Score"});
   for (const auto& [name, digest] : {std::pair{"Before", &diff.before}, {"After", &diff.after}}) {
-    runs.add({name, digest->label, digest->shape(), seconds_text(digest->run.wall_s),
+    runs.add({name, digest->label, digest->run.shape(), seconds_text(digest->run.wall_s),
               score_text(*digest)});
   }
   const double total_s = std::max(diff.before.time.total_s(), diff.after.time.total_s());

@@ -25,7 +25,8 @@ std::string shares_text(const std::vector<analysis::RankShare>& shares) {
   return text;
 }
 
-std::string wait_sites_text(const Analysis& analysis, const Diagnosis& diagnosis) {
+std::string wait_sites_text(const Analysis& analysis) {
+  const Diagnosis& diagnosis = analysis.diagnosis;
   Table table(
       {"Waiting s", "Transfer s", "<Call", "<Site", "<Ranks that wait", "<Ranks that are late"});
   for (std::size_t i = 0; i < std::min(diagnosis.sites.size(), kMostSites); ++i) {
@@ -46,7 +47,8 @@ std::string finding_headline(const Analysis& analysis, const Finding& finding) {
                      finding.advice);
 }
 
-std::string findings_text(const Analysis& analysis, const Diagnosis& diagnosis) {
+std::string findings_text(const Analysis& analysis) {
+  const Diagnosis& diagnosis = analysis.diagnosis;
   std::string text = heading("Findings");
   if (diagnosis.findings.empty()) text += "No single cause loses 2% of the run or more.\n";
   for (std::size_t i = 0; i < diagnosis.findings.size(); ++i) {
@@ -62,7 +64,7 @@ std::string findings_text(const Analysis& analysis, const Diagnosis& diagnosis) 
                         duration_text(*diagnosis.overhead_s),
                         percent_text(ratio(*diagnosis.overhead_s, analysis.run.wall_s)));
   }
-  return text + wait_sites_text(analysis, diagnosis);
+  return text + wait_sites_text(analysis);
 }
 
 }  // namespace waitscope::text

@@ -11,6 +11,6 @@ namespace waitscope::text {
 std::string finding_headline(const analysis::Analysis& analysis, const analysis::Finding& finding);
 
 // The findings with their evidence, the late ranks and the tool's overhead, under headings.
-std::string findings_text(const analysis::Analysis& analysis, const analysis::Diagnosis& diagnosis);
+std::string findings_text(const analysis::Analysis& analysis);
 
 }  // namespace waitscope::text

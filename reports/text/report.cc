@@ -59,8 +59,7 @@ std::string run_section(const analysis::RunFacts& run) {
 }  // namespace
 
 std::string size_text(const analysis::RunFacts& run) {
-  return fmt::format("{}{}, {}", run.uses_mpi ? analysis::counted(run.ranks, "rank") + ", " : "",
-                     analysis::counted(run.threads, "thread"), duration_text(run.wall_s));
+  return fmt::format("{}, {}", run.shape(), duration_text(run.wall_s));
 }
 
 std::string site_text(const analysis::Code& code, const analysis::Place& place) {
@@ -76,10 +75,10 @@ std::string region_text(const Analysis& analysis, const analysis::Region& region
 }
 
 std::string report(const Analysis& analysis) {
-  return opening(analysis) + findings_text(analysis, analysis.diagnosis) +
-         whereabouts_section(analysis) + account_sections(analysis) + trace_sections(analysis) +
-         hotspot_sections(analysis) + region_sections(analysis) + communication_sections(analysis) +
-         counter_sections(analysis) + rank_sections(analysis) + resource_sections(analysis) +
+  return opening(analysis) + findings_text(analysis) + whereabouts_section(analysis) +
+         account_sections(analysis) + trace_sections(analysis) + hotspot_sections(analysis) +
+         region_sections(analysis) + communication_sections(analysis) + counter_sections(analysis) +
+         rank_sections(analysis) + resource_sections(analysis) +
          heading("Self time by type of region") +
          score_text(analysis::score_table(analysis).types) + run_section(analysis.run);
 }

@@ -80,11 +80,11 @@ void add_notices(Diff& diff) {
                       digest->label));
     }
   }
-  if (diff.before.shape() != diff.after.shape()) {
+  if (diff.before.run.shape() != diff.after.run.shape()) {
     diff.notices.push_back(
         fmt::format("The runs differ in size ({}; {}), so times summed over ranks and threads "
                     "cannot be compared directly. `waitscope scaling` allows for that.",
-                    diff.before.shape(), diff.after.shape()));
+                    diff.before.run.shape(), diff.after.run.shape()));
   }
 }
 

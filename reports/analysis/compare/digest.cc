@@ -16,11 +16,9 @@ namespace {
 constexpr std::size_t kMostPaths = 5000;
 
 double cost_of(const Region& region, const RunFacts& run) {
-  const bool computes = profile::activity_of(region.kind) == profile::Activity::kCompute;
-  const double cost_s = computes ? region.wait_s + region.overhead_s : region.self_s;
   // A rank's other threads are idle while its primary thread is in MPI.
   const bool holds_rank = region.type == RegionType::kMpi && run.uses_openmp;
-  return ratio(cost_s, holds_rank ? run.ranks : run.threads);
+  return ratio(region.cost_s(), holds_rank ? run.ranks : run.threads);
 }
 
 std::set<std::string> own_functions(const Digest& digest) {
@@ -48,10 +46,7 @@ Digest::Digest(std::string_view its_label, const Analysis& analysis)
   }
   for (const Region& region : analysis.regions) {
     if (region.kind == profile::RegionKind::kThread) continue;
-    // Start-up is no part of the wall time that is compared.
-    if (!region.was_entered() ||
-        (region.kind == profile::RegionKind::kMpiLifecycle && region.wait_s == 0))
-      continue;
+    if (!region.was_entered() || region.is_startup()) continue;
     // Whether user code leads to MPI can change with the code.
     const RegionType type = region.type == RegionType::kCom ? RegionType::kUsr : region.type;
     sites[{region.name, type_name(type), code.function_name(region.site.function)}].push_back(
@@ -76,11 +71,6 @@ Digest::Digest(std::string_view its_label, const Analysis& analysis)
     findings.try_emplace({finding.kind, code.function_name(finding.cause.function)}, finding.title,
                          finding.gain_s);
   }
-}
-
-std::string Digest::shape() const {
-  const std::string threads = counted(run.threads, "thread");
-  return run.uses_mpi ? fmt::format("{}, {}", counted(run.ranks, "rank"), threads) : threads;
 }
 
 Figure Digest::seconds_in(TimeClass time_class) const {

@@ -35,7 +35,6 @@ struct Digest {
   Digest(std::string_view label, const Analysis& analysis);
 
   // "2 ranks, 4 threads"
-  std::string shape() const;
   Figure seconds_in(TimeClass time_class) const;
 
   std::string label;

@@ -1,15 +1,9 @@
-#include "reports/export/findings.h"
+#include "reports/export/json_parts.h"
 
 namespace waitscope::exports {
 namespace {
 
 using analysis::Analysis;
-
-void write_place(JsonWriter& json, const analysis::Code& code, const analysis::Place& place) {
-  json.text_field("function", code.function_name(place.function));
-  json.text_field("file", code.file_name(place.file));
-  json.field("line", place.line == 0 ? std::nullopt : std::optional(place.line));
-}
 
 void write_site(JsonWriter& json, const Analysis& analysis, analysis::Index region) {
   const bool is_known = region != analysis::kNone;
@@ -36,8 +30,8 @@ void write_finding(JsonWriter& json, const Analysis& analysis, const analysis::F
 
 }  // namespace
 
-void write_diagnosis(JsonWriter& json, const Analysis& analysis,
-                     const analysis::Diagnosis& diagnosis) {
+void write_diagnosis(JsonWriter& json, const Analysis& analysis) {
+  const analysis::Diagnosis& diagnosis = analysis.diagnosis;
   json.key("findings").objects(diagnosis.findings, [&](const analysis::Finding& finding) {
     write_finding(json, analysis, finding);
   });
