@@ -97,6 +97,10 @@ void on_task_create(ompt_data_t*, const ompt_frame_t*, ompt_data_t* task, int fl
 [[gnu::always_inline]] inline void start(OpenMpThread& self, const ompt_data_t* prior,
                                          ompt_data_t& task) {
   const Scope& top = self.scopes.top();
+  if (prior == &task && top.is_task(&task)) [[unlikely]] {
+    task.value ^= kIsReady;
+    return;
+  }
   const auto [site, node] = self.membership.latest_task;
   if (site != (task.value & kSite) || top.is_wait() ||
       (top.kind == Scope::kTask && top.key != prior) || !self.scopes.has_room() ||
@@ -135,6 +139,11 @@ void on_task_create(ompt_data_t*, const ompt_frame_t*, ompt_data_t* task, int fl
 }
 
 [[gnu::noinline]] void suspend(OpenMpThread& self, ompt_data_t& task) {
+  // A thread that is alone takes the task up again at once, so the visit stays open.
+  if (self.membership.size == 1 && self.scopes.top().is_task(&task)) {
+    task.value |= kIsReady;
+    return;
+  }
   const Ticks now = clock::now();
   if (!self.scopes.unwind_to_task(&task, now)) return self.odd_events.add(1);
   task.value = with_earlier_time(task.value, size_of(self, task.value, now)) | kIsReady;

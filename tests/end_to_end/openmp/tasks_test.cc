@@ -63,6 +63,13 @@ BOOST_AUTO_TEST_CASE(a_taskloop_and_its_tasks_are_at_the_users_line) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(untied_tasks_count_once_in_a_team_of_one) {
+  for (const char* scenario : {"every_kind", "recursion", "random_mix"}) {
+    check_each_task_counts_once(
+        record("tasks.c", scenario, Compiler::kClang, "OMP_THREAD_LIMIT=1"));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(recursion_stays_flat) {
   for (const char* scenario : {"recursion", "deep_recursion"}) {
     const Recording run = record("tasks.c", scenario, Compiler::kClang, "OMP_STACKSIZE=256M");
