@@ -25,6 +25,7 @@ class Cursor {
     for (std::size_t i = 0; i < std::min<std::size_t>(size(), 16); ++i)
       __builtin_prefetch(&events_[at_ + i]);
   }
+  bool has_loaded() const { return !events_.empty(); }
   bool can_load() const { return has_more_; }
 
   // Gives the new events, and may move the others.

@@ -6,7 +6,7 @@ namespace waitscope::trace {
 namespace {
 
 // Over all locations. Each batch costs two switches between processes.
-constexpr std::size_t kEventsInView = 1 << 21;
+constexpr std::size_t kEventsInView = 1 << 20;
 
 bool is_completion(const Event& event) {
   return event.type == EventType::kReceiveEnd || event.type == EventType::kCollectiveEnd ||
@@ -49,7 +49,10 @@ Cursor Feed::new_cursor(std::uint32_t location) const {
 const Event* Feed::load_until(std::uint32_t location, std::size_t ahead) {
   Cursor& cursor = cursors_[location];
   while (ahead >= cursor.size() && cursor.can_load()) {
-    link_requests(archive_.definitions().locations[location].rank, cursor.load(reader_, batch_));
+    // Ranks in step would all run out at once, and then none of the decoding would be done ahead.
+    const std::size_t count =
+        cursor.has_loaded() ? batch_ : batch_ / 2 + batch_ / 2 * location / cursors_.size();
+    link_requests(archive_.definitions().locations[location].rank, cursor.load(reader_, count));
   }
   return ahead < cursor.size() ? &cursor[ahead] : nullptr;
 }
