@@ -20,6 +20,14 @@ Inquiry::Inquiry(const Analysis& analysis, Evidence& evidence)
   busy_threads_ = std::max(1.0, ratio(analysis.time.total_s() - parked_s, analysis.run.wall_s));
 }
 
+void Inquiry::pass_on(Index wait, Index call, double lost_s) {
+  // A second in the call holds up every other thread for a second at most.
+  const double most_s = evidence.nodes[call].self_s * static_cast<double>(analysis.run.threads - 1);
+  const double explained_s = std::min(lost_s, std::max(0.0, most_s - passed_on[call]));
+  passed_on[call] += explained_s;
+  untraced_s[wait] -= explained_s;
+}
+
 std::vector<Index> Inquiry::nodes_of(profile::RegionKind kind) const {
   std::vector<Index> found;
   for (Index index = 0; index < evidence.nodes.size(); ++index) {

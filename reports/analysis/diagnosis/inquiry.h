@@ -21,6 +21,8 @@ class Inquiry {
   std::vector<Index> nodes_of(profile::RegionKind kind) const;
   // Its own loss and what has been passed on to it.
   double lost_at(Index node) const { return evidence.nodes[node].lost_s + passed_on[node]; }
+  // Puts waiting at one node down to a call, as far as that call's time can explain it.
+  void pass_on(Index wait, Index call, double lost_s);
   double gain(double lost_s) const { return ratio(lost_s, busy_threads_); }
   // Of the run.
   double share(double lost_s) const { return ratio(gain(lost_s), analysis.run.wall_s); }

@@ -279,11 +279,11 @@ void find_late_ranks(Inquiry& inquiry, const WaitSplit& split, Diagnosis& diagno
   for (const auto& [node, lost_s] : waits) {
     for (const Root& root : tracer.roots(node)) {
       const double part_s = lost_s * root.share;
-      inquiry.untraced_s[node] -= part_s;
       if (const Index call = evidence.suspects[root.suspect].node; call != kNone) {
-        inquiry.passed_on[call] += part_s;
+        inquiry.pass_on(node, call, part_s);
         continue;
       }
+      inquiry.untraced_s[node] -= part_s;
       Charge& charge = charges[root.suspect];
       charge.lost_by_node[node] += part_s;
       if (part_s > charge.first_lost_s) charge = {root, part_s, std::move(charge.lost_by_node)};

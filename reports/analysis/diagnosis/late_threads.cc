@@ -162,10 +162,10 @@ void find_late_threads(Inquiry& inquiry) {
   for (const auto& [node, lost_s] : barriers) {
     const Barrier barrier = describe(inquiry, node);
     for (const auto& [suspect, share] : trace(inquiry, barrier)) {
-      inquiry.untraced_s[node] -= share * lost_s;
       if (const Index call = inquiry.evidence.suspects[suspect].node; call != kNone) {
-        inquiry.passed_on[call] += share * lost_s;
+        inquiry.pass_on(node, call, share * lost_s);
       } else {
+        inquiry.untraced_s[node] -= share * lost_s;
         inquiry.blame(imbalance_finding(inquiry, barrier, suspect, share * lost_s));
       }
     }
