@@ -123,10 +123,12 @@ void end_world_job() noexcept {
   runtime::end_job();
   // MPICH 5 takes leave of its launcher in an exit handler. If MPI_Finalize comes after that, the
   // first rank to end has the others killed, so none may end before the reports are written.
-  if (is_exiting) runtime::report_job();
+  if (transport == nullptr ? is_exiting : merge::is_true_anywhere(*transport, is_exiting)) {
+    runtime::report_job();
+    if (transport != nullptr) merge::broadcast(*transport, {});
+  }
   world_phase = Phase::kAfter;
   if (transport != nullptr) {
-    merge::broadcast(*transport, {});  // On all ranks, since only some may be exiting.
     if (needs_silence) fall_silent(*transport);
     transport->close();
   }

@@ -5,11 +5,16 @@
 
 namespace waitscope::merge {
 
-void barrier(Transport& transport) noexcept {
-  for_each_child(transport, [&](std::uint32_t child, std::uint32_t) { transport.receive(child); });
-  if (transport.rank != 0) transport.send(parent_of(transport.rank), "");
-  broadcast(transport, {});
+bool is_true_anywhere(Transport& transport, bool is_true) noexcept {
+  for_each_child(transport, [&](std::uint32_t child, std::uint32_t) {
+    is_true |= !transport.receive(child).empty();
+  });
+  const char* text = is_true ? "true" : "";
+  if (transport.rank != 0) transport.send(parent_of(transport.rank), text);
+  return !broadcast(transport, text).empty();
 }
+
+void barrier(Transport& transport) noexcept { is_true_anywhere(transport, false); }
 
 std::string broadcast(Transport& transport, std::string text) noexcept {
   if (transport.rank != 0) text = transport.receive(parent_of(transport.rank));

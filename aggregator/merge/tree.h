@@ -13,6 +13,9 @@ namespace waitscope::merge {
 // Returns once every rank has called it.
 void barrier(Transport& transport) noexcept;
 
+// The same, and tells each whether any rank gave true.
+bool is_true_anywhere(Transport& transport, bool is_true) noexcept;
+
 // Gives every rank the text of rank 0.
 std::string broadcast(Transport& transport, std::string text) noexcept;
 
