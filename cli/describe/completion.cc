@@ -22,12 +22,12 @@ void print_completion() {
     cases += fmt::format("    '{} '*' -'*) words='{}--help' ;;\n", command.name, flags);
   }
   fmt::print(R"(_waitscope() {{
-  local words='' command=${{COMP_WORDS[1]}}
+  local words='' command=${{COMP_WORDS[1]}} word=${{COMP_WORDS[COMP_CWORD]}}
   if [ "$COMP_CWORD" -eq 1 ]; then command=''; fi
-  case "$command $3 $2" in
+  case "$command ${{COMP_WORDS[COMP_CWORD - 1]}} $word" in
     ' '*) words='{}--help --version' ;;
 {}  esac
-  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2")
+  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
 }}
 complete -o default -F _waitscope waitscope
 )",

@@ -58,6 +58,7 @@ fs::path anchor_beside(const fs::path& stem) {
 
 // Says what the folder has instead of a run.
 std::string lack_of(const fs::path& folder) {
+  if (fs::is_empty(folder)) return "it is empty, as if the run died before its first snapshot";
   const auto is_open_folder = [](const fs::path& entry) {
     return access((entry / ".").c_str(), R_OK) == 0;
   };
