@@ -94,8 +94,8 @@ struct CriticalSegmentRow {
   std::uint32_t rank;
   std::uint32_t thread;
   static constexpr std::uint64_t kResolution = 2048;
-  WAITSCOPE_TABLE(CriticalSegmentRow, "critical_segments", KEY(from_ns), MOST(to_ns), FOLLOW(paused_ns), FOLLOW(rank),
-                  FOLLOW(thread));
+  WAITSCOPE_TABLE(CriticalSegmentRow, "critical_segments", KEY(from_ns), MOST(to_ns),
+                  FOLLOW(paused_ns), FOLLOW(rank), FOLLOW(thread));
 };
 
 }  // namespace waitscope::profile

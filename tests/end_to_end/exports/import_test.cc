@@ -149,7 +149,8 @@ BOOST_AUTO_TEST_CASE(a_damaged_trace_gives_a_message) {
 
 BOOST_AUTO_TEST_CASE(what_is_not_a_trace_gets_a_message_with_the_remedy) {
   for (const auto& [preparation, cause] :
-       {std::pair("mkdir it", "no .otf2 file"),
+       {std::pair("mkdir it && touch it/notes", "no .otf2 file"),
+        {"mkdir it", "it is empty"},
         {"mkdir it && cp -r trace it/inner", "did you mean it/inner?"},
         {"mkdir it && touch it/profile.cubex", "SCOREP_ENABLE_TRACING"},
         {"cp -r trace it && rm it/traces.otf2", "lacks traces.otf2"},

@@ -138,6 +138,7 @@ void HaloJob::add_measures(std::uint32_t rank, Tables& own) const {
 
   const std::uint64_t count = kSteps * phases_.size();
   std::vector<MessageRow> messages;
+  messages.reserve(kNeighbours);
   for (std::uint32_t i = 0; i < kNeighbours; ++i) {
     messages.push_back({neighbour(rank, i), count, bytes, count, bytes});
   }
