@@ -2,7 +2,6 @@
 
 #include <string>
 
-#include "cli/output.h"
 #include "reports/analysis/analysis.h"
 
 namespace waitscope::cli {

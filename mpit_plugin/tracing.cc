@@ -136,7 +136,7 @@ void unseen_receive(Call& call, const Envelope& from) {
   static constinit Relaxed<bool> is_explained;
   if (is_explained.get()) return;
   is_explained.set(true);
-  runtime::notice(trace::kUnpairedNotice,
+  runtime::notice(trace::kLostReceiveNotice,
                   "MPI did not tell which message a receive with a wildcard took, so the trace "
                   "lacks it.");
 }

@@ -32,7 +32,7 @@ inline constexpr const char* kSkippedAttribute = "waitscope::skipped";
 inline constexpr const char* kSequenceAttribute = "waitscope::sequence";
 
 // The code of a notice in the profile: a receive is missing, and nobody knows from which sender.
-inline constexpr const char* kUnpairedNotice = "trace-unpaired";
+inline constexpr const char* kLostReceiveNotice = "trace-lost-receive";
 
 // An intercommunicator is a plain one, since python3-otf2 3.0 cannot open a trace that has the real
 // thing. Its records name world ranks, and its group has both sides and this name, followed by the

@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "cli/load_analysis.h"
+#include "cli/output.h"
 #include "reports/export/comparison.h"
 #include "reports/html/compare_pages.h"
 #include "reports/text/comparison.h"

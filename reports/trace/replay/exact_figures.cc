@@ -57,7 +57,7 @@ ReplayResult replay_own(const profile::Profile& profile, const std::string& anch
       profile.ranks.back().rank >= run.ranks) {
     return {"it has other ranks than the profile"};
   }
-  if (std::ranges::count(profile.shared.rows<profile::NoticeRow>(), kUnpairedNotice,
+  if (std::ranges::count(profile.shared.rows<profile::NoticeRow>(), kLostReceiveNotice,
                          &profile::NoticeRow::code) > 0) {
     return {"its messages cannot be paired"};
   }
